@@ -1,0 +1,1 @@
+//! Child processes, console streams, redaction, screenshots and image comparison.

@@ -1,0 +1,167 @@
+//! When the machine may approve, and what a person may decide.
+
+use crate::*;
+use serde::Serialize;
+use std::fmt;
+use ts_rs::TS;
+
+/// Why an attempt needs a person.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum CheckpointReason {
+    Disputed,
+    Unfinished(Option<Ending>),
+    Halted(Ending, Option<String>),
+    Blocked(Option<String>),
+    FailedAsserts(Tally),
+    Fault(String),
+    Classified(Classification, String),
+    ManualStep,
+    OpenAsserts(Tally),
+    ReviewRequested,
+    Adjusted,
+    RejectedBefore,
+    Undone,
+}
+
+/// Why an attempt needs a person. None means that it may be approved automatically.
+pub fn checkpoint_reason(attempt: &Attempt) -> Option<CheckpointReason> {
+    problem(attempt).or_else(|| need_for_judgment(attempt))
+}
+
+fn problem(attempt: &Attempt) -> Option<CheckpointReason> {
+    if attempt.is_disputed() {
+        return Some(CheckpointReason::Disputed);
+    }
+    if let Some(answer) = attempt.blocker() {
+        return Some(CheckpointReason::Blocked(answer.note.clone()));
+    }
+    let Some(finish) = attempt.finish.as_ref().filter(|finish| !finish.ending.is_unfinished()) else {
+        return Some(CheckpointReason::Unfinished(attempt.ending()));
+    };
+    if finish.ending != Ending::Completed {
+        return Some(CheckpointReason::Halted(finish.ending, finish.reason.clone()));
+    }
+    if attempt.tally().failed > 0 {
+        return Some(CheckpointReason::FailedAsserts(attempt.tally()));
+    }
+    attempt.first_fault().map(|fault| CheckpointReason::Fault(fault.message.clone()))
+}
+
+fn need_for_judgment(attempt: &Attempt) -> Option<CheckpointReason> {
+    let check = &attempt.check;
+    let held_by_machine = |step| attempt.result(step).is_some_and(|it| it.state == StepState::Passed);
+    if check.classification != Classification::Cli {
+        return Some(CheckpointReason::Classified(check.classification, check.classification_reason.clone()));
+    }
+    if check.has_manual_step() {
+        return Some(CheckpointReason::ManualStep);
+    }
+    if attempt.tally().total == 0 || !check.asserts().all(|(step, _)| held_by_machine(step)) {
+        return Some(CheckpointReason::OpenAsserts(attempt.tally()));
+    }
+    if check.human_verification || !check.human_review.is_empty() {
+        return Some(CheckpointReason::ReviewRequested);
+    }
+    if attempt.adjustment.is_some() {
+        return Some(CheckpointReason::Adjusted);
+    }
+    if attempt.after_rejection {
+        return Some(CheckpointReason::RejectedBefore);
+    }
+    attempt.decisions.iter().any(|it| it.verdict == Verdict::Withdrawn).then_some(CheckpointReason::Undone)
+}
+
+impl fmt::Display for CheckpointReason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Disputed => write!(f, "reviewers on different machines decided differently"),
+            Self::Unfinished(None) => write!(f, "it has not finished"),
+            Self::Unfinished(Some(Ending::Deferred)) => {
+                write!(f, "it has a manual step, so it was not started")
+            }
+            Self::Unfinished(Some(Ending::Interrupted)) => write!(f, "it was interrupted"),
+            Self::Unfinished(Some(_)) => write!(f, "it was stopped"),
+            Self::Halted(_, Some(reason)) | Self::Fault(reason) => write!(f, "{reason}"),
+            Self::Halted(Ending::TimedOut, None) => write!(f, "it timed out"),
+            Self::Halted(_, None) => write!(f, "it could not be carried out"),
+            Self::Blocked(Some(note)) => write!(f, "a manual step was blocked: {note}"),
+            Self::Blocked(None) => write!(f, "a manual step was blocked"),
+            Self::FailedAsserts(Tally { total: 1, .. }) => write!(f, "its assert failed"),
+            Self::FailedAsserts(tally) => write!(f, "{} of its {} asserts failed", tally.failed, tally.total),
+            Self::Classified(classification, why) => write!(f, "it is {classification} because {why}"),
+            Self::ManualStep => write!(f, "it has a manual step"),
+            Self::OpenAsserts(_) => write!(f, "the machine could not judge every assert"),
+            Self::ReviewRequested => write!(f, "its author asks for a human review"),
+            Self::Adjusted => write!(f, "it ran with adjustments, not as written"),
+            Self::RejectedBefore => write!(f, "a person rejected an earlier attempt"),
+            Self::Undone => write!(f, "its decision was undone"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+pub enum Recommendation {
+    Approve,
+    Reject,
+    Retry,
+}
+
+impl fmt::Display for Recommendation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// The button that the evidence points to, and a sentence that says what to do.
+pub fn recommendation(attempt: &Attempt) -> (Recommendation, &'static str) {
+    use {CheckpointReason::*, Recommendation::*};
+    match checkpoint_reason(attempt) {
+        None => (Approve, "Every assert holds."),
+        Some(Unfinished(Some(Ending::Deferred))) => (Retry, "Start it when a reviewer can do its steps."),
+        Some(Unfinished(None)) => (Retry, "Let it finish before you decide."),
+        Some(Unfinished(_)) => (Retry, "Run it again: not all of it was carried out."),
+        Some(Halted(Ending::TimedOut, _)) => (Retry, "Find out what it waited for, or allow it more time."),
+        Some(Halted(..) | Blocked(_)) => (Retry, "Mend what stopped it, then run it again."),
+        Some(FailedAsserts(_)) => (Reject, "Compare expected with actual, and send it back with a note."),
+        Some(Fault(_)) => (Reject, "Something went wrong on the way. Read the console before you decide."),
+        Some(_) if attempt.has_failed() => {
+            (Reject, "Part of it failed. Read the evidence before you decide.")
+        }
+        Some(_) if attempt.tally().open() > 0 => (Approve, "Only once you have seen the open asserts hold."),
+        Some(_) => (Approve, "Every assert holds. Look over the evidence first."),
+    }
+}
+
+/// Whether approving this attempt would waive a failure.
+pub fn approval_is_waiver(attempt: &Attempt) -> bool {
+    attempt.has_failed() || attempt.blocker().is_some()
+}
+
+/// Why a person's decision cannot be taken as given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Refusal {
+    #[error("a rejection needs a note that says what is wrong")]
+    RejectionWithoutNote,
+    #[error("approving a failure is a waiver, and needs a note that says why")]
+    WaiverWithoutNote,
+    #[error("this needs a note that gives the reason")]
+    ReasonMissing,
+    #[error("it has not run to its end, so there is nothing to approve yet")]
+    NotFinished,
+    #[error("it is still running; wait for it, or stop it")]
+    StillRunning,
+}
+
+/// Whether a person may give `verdict` on an undecided attempt.
+pub fn may_decide(attempt: &Attempt, verdict: Verdict, has_note: bool) -> Result<(), Refusal> {
+    let ran_to_its_end = attempt.ending().is_some_and(|ending| !ending.is_unfinished());
+    match verdict {
+        Verdict::Approved if !ran_to_its_end => Err(Refusal::NotFinished),
+        _ if attempt.finish.is_none() && attempt.question().is_none() => Err(Refusal::StillRunning),
+        _ if has_note => Ok(()),
+        Verdict::Approved if approval_is_waiver(attempt) => Err(Refusal::WaiverWithoutNote),
+        Verdict::Rejected => Err(Refusal::RejectionWithoutNote),
+        Verdict::NotApplicable | Verdict::Retired => Err(Refusal::ReasonMissing),
+        Verdict::Approved | Verdict::Retry | Verdict::Withdrawn => Ok(()),
+    }
+}

@@ -1,0 +1,180 @@
+//! A check as its author wrote it. Tasks, plan cases, hook tests and test categories all take this shape.
+
+use crate::{CheckKey, Field, Fingerprint, Step, StepBody};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use std::fmt;
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum CheckKind {
+    Task,
+    /// A case of an ordinary test plan.
+    Case,
+    Hook,
+    /// A category of a project's own tests.
+    Category,
+}
+
+impl CheckKind {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Task => "task",
+            Self::Case => "case",
+            Self::Hook => "hook",
+            Self::Category => "category",
+        }
+    }
+}
+
+impl CheckKey {
+    /// `file` is relative to the project, with forward slashes. `local` is unique within that file.
+    pub fn new(kind: CheckKind, file: &str, local: &str) -> Self {
+        Self::from(format!("{}:{file}#{local}", kind.as_str()))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Classification {
+    Cli,
+    Gui,
+    Subjective,
+}
+
+impl fmt::Display for Classification {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cli => "CLI",
+            Self::Gui => "GUI",
+            Self::Subjective => "SUBJECTIVE",
+        })
+    }
+}
+
+/// Evidence that a check asks for beyond the console, which is always kept.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Captures {
+    pub screenshot: bool,
+    /// Files named by `logs(path)`.
+    pub logs: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Check {
+    pub kind: CheckKind,
+    pub key: CheckKey,
+    /// What people call it, such as `T2.4`. Unique within its file.
+    pub id: String,
+    pub title: String,
+    /// Relative to the project, with forward slashes.
+    pub file: String,
+    /// Counted from 1.
+    pub line: u32,
+    pub cycle: Option<u32>,
+    /// The headings above it, outermost first.
+    pub headings: Vec<String>,
+    pub classification: Classification,
+    /// Completes "GUI because …", such as `an action says "click"`.
+    pub classification_reason: String,
+    /// Tagged `[P]`: it may run beside its neighbours.
+    pub parallel: bool,
+    /// Marked `HUMAN VERIFICATION`.
+    pub human_verification: bool,
+    /// In written order.
+    pub steps: Vec<Step>,
+    pub captures: Captures,
+    pub human_review: Vec<String>,
+    pub covers: Vec<String>,
+    /// Globs of the files whose change makes an approval stale.
+    pub watches: Vec<String>,
+    /// Markdown that surrounds a plan's case, shown beside it.
+    pub context: Option<String>,
+    /// Whatever else decides the result and is in no step, such as a hook test's raw event.
+    pub definition: Option<String>,
+    /// The text as written.
+    pub source: String,
+}
+
+impl Check {
+    /// A check with no steps, to be filled in by a reader.
+    pub fn new(kind: CheckKind, file: &str, id: &str, title: &str) -> Self {
+        Self {
+            kind,
+            key: CheckKey::new(kind, file, id),
+            id: id.to_owned(),
+            title: title.to_owned(),
+            file: file.to_owned(),
+            line: 1,
+            cycle: None,
+            headings: Vec::new(),
+            classification: Classification::Subjective,
+            classification_reason: String::new(),
+            parallel: false,
+            human_verification: false,
+            steps: Vec::new(),
+            captures: Captures::default(),
+            human_review: Vec::new(),
+            covers: Vec::new(),
+            watches: Vec::new(),
+            context: None,
+            definition: None,
+            source: String::new(),
+        }
+    }
+
+    /// Changes when the check's meaning does, and not with its checkbox, spacing or position.
+    ///
+    /// Stored approvals are compared with this, so a change to the recipe needs a new version.
+    pub fn text_fingerprint(&self) -> Fingerprint {
+        let all = |texts: &[String]| texts.iter().map(|text| single_spaced(text)).collect::<Vec<_>>();
+        let steps: Vec<_> = self.steps.iter().map(step_meaning).collect();
+        let meaning = json!([
+            single_spaced(&self.title),
+            self.human_verification,
+            steps,
+            self.captures.screenshot,
+            self.captures.logs,
+            all(&self.human_review),
+            all(&self.covers),
+            self.watches,
+            self.definition,
+        ]);
+        Fingerprint::of_json(1, &meaning)
+    }
+
+    /// The positions and steps of its asserts.
+    pub fn asserts(&self) -> impl Iterator<Item = (usize, &Step)> {
+        self.steps.iter().enumerate().filter(|(_, step)| step.field == Field::Assert)
+    }
+
+    /// A manual Cleanup does not count: it is a reminder, and nothing waits for it.
+    pub fn has_manual_step(&self) -> bool {
+        self.steps.iter().any(Step::is_manual)
+    }
+
+    /// Whether a person does all of it, so that no runner has to stay alive meanwhile.
+    pub fn is_done_by_hand(&self) -> bool {
+        self.captures == Captures::default() && self.steps.iter().all(|step| step.body.is_for_a_person())
+    }
+
+    /// Everything that it hands to a shell unasked.
+    pub fn commands(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(Step::command).flat_map(|command| &command.scripts).map(String::as_str)
+    }
+}
+
+fn step_meaning(step: &Step) -> serde_json::Value {
+    // Spacing matters inside a command or a quoted text, so those count as parsed.
+    let meaning = match &step.body {
+        StepBody::Command(command) => json!(command),
+        StepBody::Machine(assert) => json!(assert),
+        StepBody::Manual { .. } | StepBody::Human | StepBody::Builtin => json!(single_spaced(&step.text)),
+    };
+    json!([step.field, meaning])
+}
+
+fn single_spaced(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

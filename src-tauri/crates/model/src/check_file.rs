@@ -1,0 +1,71 @@
+//! What reading one file gave: its checks, and what was wrong with it.
+
+use crate::{Check, CheckKind};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct CheckFile {
+    pub kind: CheckKind,
+    /// Relative to the project, with forward slashes.
+    pub file: String,
+    pub title: Option<String>,
+    /// How it was read and what was left out, such as "8 cases from sections; 40 checkboxes ignored".
+    pub reading: Option<String>,
+    pub checks: Vec<Check>,
+    /// Checks that cannot run. Their neighbours can.
+    pub problems: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl CheckFile {
+    pub fn empty(kind: CheckKind, file: &str) -> Self {
+        Self {
+            kind,
+            file: file.to_owned(),
+            title: None,
+            reading: None,
+            checks: Vec::new(),
+            problems: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+/// The place, the cause and the way out.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS, thiserror::Error)]
+#[error("{}: {message}", self.place())]
+pub struct Diagnostic {
+    pub file: String,
+    pub line: Option<u32>,
+    /// The check that it is about.
+    pub id: Option<String>,
+    pub cycle: Option<u32>,
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    pub fn new(file: &str, message: impl Into<String>) -> Self {
+        Self { file: file.to_owned(), line: None, id: None, cycle: None, message: message.into(), help: None }
+    }
+
+    pub fn at(self, line: u32) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub fn about(self, id: &str, cycle: Option<u32>) -> Self {
+        Self { id: Some(id.to_owned()), cycle, ..self }
+    }
+
+    pub fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn place(&self) -> String {
+        match self.line {
+            Some(line) => format!("{}:{line}", self.file),
+            None => self.file.clone(),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! The sign-off of an attempt, by the machine or by a person.
+
+use crate::{AttemptId, DecisionId, Fingerprint, Timestamp};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Approved,
+    Rejected,
+    Retry,
+    NotApplicable,
+    /// The check is gone from its file, and a person accepts that.
+    Retired,
+    /// Undo: the decisions that it supersedes no longer stand.
+    Withdrawn,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Decision {
+    pub id: DecisionId,
+    pub verdict: Verdict,
+    /// None when the machine decided.
+    pub reviewer: Option<String>,
+    pub note: Option<String>,
+    /// An approval of an attempt that failed.
+    pub waiver: bool,
+    /// How many asserts were approved without being checked one by one.
+    pub unchecked: u32,
+    pub supersedes: Vec<DecisionId>,
+    /// The approved attempt whose text and evidence this one repeats.
+    pub carried_from: Option<AttemptId>,
+    /// Of the evidence that was decided on, without timings.
+    pub evidence: Fingerprint,
+    /// What a Retry asks to change.
+    pub adjustment: Option<Adjustment>,
+    pub at: Timestamp,
+}
+
+impl Decision {
+    pub fn new(verdict: Verdict, reviewer: Option<String>, evidence: Fingerprint, at: Timestamp) -> Self {
+        Self {
+            id: DecisionId::random(),
+            verdict,
+            reviewer,
+            note: None,
+            waiver: false,
+            unchecked: 0,
+            supersedes: Vec::new(),
+            carried_from: None,
+            evidence,
+            adjustment: None,
+            at,
+        }
+    }
+}
+
+/// How a retry differs from the check as written.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Adjustment {
+    /// For every command.
+    pub timeout_ms: Option<u64>,
+    pub variables: BTreeMap<String, String>,
+    pub commands: Vec<EditedCommand>,
+    /// The id of a task in the same file, whose Setup runs first.
+    pub setup_of: Option<String>,
+    /// Resume: the earlier attempt's answers stand, and only its commands run again.
+    pub keep_answers: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct EditedCommand {
+    pub step: usize,
+    pub script: String,
+}
+
+impl Adjustment {
+    /// None if it changes nothing.
+    pub fn if_any(self) -> Option<Self> {
+        (self != Self::default()).then_some(self)
+    }
+
+    /// One phrase for each change.
+    pub fn describe(&self) -> Vec<String> {
+        let timeout = self.timeout_ms.map(|ms| format!("timeout {} s", ms as f64 / 1000.0));
+        let variables = self.variables.iter().map(|(name, value)| format!("{name}={value}"));
+        let commands = self.commands.iter().map(|edit| format!("command changed to: {}", edit.script));
+        let setup = self.setup_of.as_ref().map(|id| format!("the Setup of {id} ran first"));
+        let resumed = self.keep_answers.then(|| "earlier answers kept".to_owned());
+        timeout.into_iter().chain(variables).chain(commands).chain(setup).chain(resumed).collect()
+    }
+}

@@ -1,0 +1,76 @@
+//! Files kept with an attempt. Their bytes are blobs, named by digest.
+
+use crate::Digest;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Evidence {
+    pub name: String,
+    pub step: Option<usize>,
+    pub blob: Digest,
+    pub size: u64,
+    pub kind: EvidenceKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum EvidenceKind {
+    /// Always a PNG.
+    Image { width: u32, height: u32, origin: ImageOrigin },
+    /// A text file, such as a log or the head of an asserted file.
+    Text,
+    /// JSON that one kind of runner writes and its own screen reads. The evidence's name says which.
+    Detail,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ImageOrigin {
+    /// Taken from the screen by Countersign.
+    Captured,
+    /// Pasted, dropped, or left by a test runner.
+    Attached,
+}
+
+/// In image pixels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Rect {
+    pub x: u32,
+    pub y: u32,
+    pub width: u32,
+    pub height: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Point {
+    pub x: u32,
+    pub y: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "shape", rename_all = "snake_case")]
+pub enum Mark {
+    Box {
+        rect: Rect,
+    },
+    Arrow {
+        from: Point,
+        to: Point,
+    },
+    /// Numbered by its position among the notes.
+    Note {
+        at: Point,
+        text: String,
+    },
+}
+
+/// A reviewer's marks on an image, kept apart from it. A later mark-up of the same image replaces it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Markup {
+    pub image: Digest,
+    pub marks: Vec<Mark>,
+    /// A PNG of the image with the marks drawn on, for reports and agents.
+    pub rendered: Digest,
+    pub reviewer: String,
+}

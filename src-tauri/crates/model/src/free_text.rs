@@ -1,0 +1,141 @@
+//! The parts of a record that people or programs wrote, and that may therefore hold a secret.
+//!
+//! Redaction and purging edit exactly these, so they cannot damage an id or a verdict.
+
+use crate::*;
+
+pub trait FreeText {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String));
+}
+
+impl FreeText for String {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        edit(self);
+    }
+}
+
+impl<T: FreeText> FreeText for Option<T> {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        self.iter_mut().for_each(|item| item.edit_text(edit));
+    }
+}
+
+impl<T: FreeText> FreeText for Vec<T> {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        self.iter_mut().for_each(|item| item.edit_text(edit));
+    }
+}
+
+/// Every string value, for the JSON of [`EvidenceKind::Detail`].
+impl FreeText for serde_json::Value {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        match self {
+            Self::String(text) => edit(text),
+            Self::Array(items) => items.edit_text(edit),
+            Self::Object(fields) => fields.values_mut().for_each(|value| value.edit_text(edit)),
+            Self::Null | Self::Bool(_) | Self::Number(_) => {}
+        }
+    }
+}
+
+macro_rules! free_text_in {
+    ($($type:ty: $($field:ident),+;)+) => {$(
+        impl FreeText for $type {
+            fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+                $(self.$field.edit_text(edit);)+
+            }
+        }
+    )+};
+}
+
+free_text_in! {
+    Check: title, headings, classification_reason, steps, captures, human_review, covers, watches, context,
+        definition, source;
+    Captures: logs;
+    Step: text, body;
+    StepResult: expected, actual, spot;
+    ConsoleSpot: text;
+    Remark: message;
+    Finish: reason;
+    Answer: note, ticket;
+    Decision: note, adjustment;
+    EditedCommand: script;
+    Evidence: name;
+    Markup: marks;
+    Queued: adjustment;
+    Run: scope;
+    Scope: build;
+}
+
+impl FreeText for StepBody {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        match self {
+            Self::Command(command) => {
+                command.scripts.edit_text(edit);
+                command.directory.edit_text(edit);
+            }
+            Self::Manual { snippets } => snippets.edit_text(edit),
+            Self::Machine(assert) => assert.conditions.edit_text(edit),
+            Self::Human | Self::Builtin => {}
+        }
+    }
+}
+
+impl FreeText for Condition {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        match self {
+            Self::ConsoleContains { text, .. } | Self::ConsoleLacks { text, .. } => edit(text),
+            Self::ConsoleMatches { pattern, .. } => edit(pattern),
+            Self::FileExists { path } | Self::FileAbsent { path } => edit(path),
+            Self::FileContains { path, text } => [path, text].into_iter().for_each(edit),
+            Self::ExitCode { .. } | Self::ExitNonZero | Self::ResponseStatus { .. } => {}
+        }
+    }
+}
+
+impl FreeText for Adjustment {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        self.commands.edit_text(edit);
+        self.variables.values_mut().for_each(edit);
+    }
+}
+
+impl FreeText for Mark {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        if let Self::Note { text, .. } = self {
+            edit(text);
+        }
+    }
+}
+
+impl FreeText for Event {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        match self {
+            Self::Queued(queued) => queued.edit_text(edit),
+            Self::StepEnded(result) => result.edit_text(edit),
+            Self::Remarked(remark) => remark.edit_text(edit),
+            Self::Attached(evidence) => evidence.edit_text(edit),
+            Self::MarkedUp(markup) => markup.edit_text(edit),
+            Self::Answered(answer) => answer.edit_text(edit),
+            Self::Finished(finish) => finish.edit_text(edit),
+            Self::Decided(decision) => decision.edit_text(edit),
+            Self::Started { .. }
+            | Self::StepStarted { .. }
+            | Self::Console(_)
+            | Self::Asked(_)
+            | Self::AnswerWithdrawn { .. }
+            | Self::VariablesGiven { .. }
+            | Self::SnippetRequested(_) => {}
+        }
+    }
+}
+
+impl FreeText for Entry {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        match self {
+            Self::RunStarted(run) => run.edit_text(edit),
+            Self::Attempt(_, event) => event.edit_text(edit),
+            Self::StopRequested(_) | Self::RunEnded(_) => {}
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Countersign's words as types, and the rules that relate them. No I/O.
+//!
+//! A [`Run`] launches [`Check`]s. Each execution of a check is an [`Attempt`], made of steps with
+//! [`Evidence`]. An attempt gets a [`Decision`]. Everything that happens is an [`Entry`] in the record log.
+
+mod answer;
+mod approval;
+mod attempt;
+mod check;
+mod check_file;
+mod console;
+mod decision;
+mod evidence;
+mod free_text;
+mod gate;
+mod id;
+mod outcome;
+mod record;
+mod run;
+mod step;
+mod summary;
+
+pub use answer::*;
+pub use approval::*;
+pub use attempt::*;
+pub use check::*;
+pub use check_file::*;
+pub use console::*;
+pub use decision::*;
+pub use evidence::*;
+pub use free_text::*;
+pub use gate::*;
+pub use id::*;
+pub use outcome::*;
+pub use record::*;
+pub use run::*;
+pub use step::*;
+pub use summary::*;

@@ -1,0 +1,138 @@
+//! The append-only log that is the truth. Everything else in a store can be rebuilt from it.
+
+use crate::*;
+use serde::{Deserialize, Serialize};
+
+/// The version of the entries that this build writes and reads.
+pub const ENTRY_VERSION: u32 = 1;
+
+/// A link in one origin's chain. It holds its entry only as a digest, so the chain outlives a purge.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RecordHeader {
+    pub id: RecordId,
+    pub origin: OriginId,
+    /// Counted from 1 within the origin.
+    pub sequence: u64,
+    /// The hash of the origin's previous record.
+    pub previous: Option<Digest>,
+    pub kind: String,
+    pub version: u32,
+    pub at: Timestamp,
+    /// Of the entry's JSON as first written.
+    pub body: Digest,
+}
+
+impl RecordHeader {
+    pub fn hash(&self) -> Digest {
+        let Self { id, origin, sequence, previous, kind, version, at, body } = self;
+        let previous = previous.as_ref().map_or("", Digest::as_str);
+        let fields = format!("{id}\n{origin}\n{sequence}\n{previous}\n{kind}\n{version}\n{}\n{body}", at.0);
+        Digest::of(fields.as_bytes())
+    }
+}
+
+/// One fact. Stored JSON must open in every later release, so a new field needs `#[serde(default)]`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Entry {
+    RunStarted(Run),
+    StopRequested(RunId),
+    RunEnded(RunId),
+    Attempt(AttemptId, Event),
+}
+
+/// Something that happened to an attempt.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Event {
+    Queued(Queued),
+    /// With the fingerprint of the files under the check's `Watches`.
+    Started {
+        watched: Option<Fingerprint>,
+    },
+    StepStarted {
+        step: usize,
+    },
+    /// A later result for the same step replaces this one.
+    StepEnded(StepResult),
+    Console(ConsoleChunk),
+    Remarked(Remark),
+    Attached(Evidence),
+    MarkedUp(Markup),
+    Asked(Question),
+    Answered(Answer),
+    AnswerWithdrawn {
+        step: usize,
+        reviewer: String,
+    },
+    /// The values themselves may be secrets, so they reach the runner outside the log.
+    VariablesGiven {
+        step: usize,
+        reviewer: String,
+    },
+    SnippetRequested(SnippetRequest),
+    Finished(Finish),
+    Decided(Decision),
+}
+
+/// Written for every check of a run before the first starts, so that a crash leaves no earlier approval standing.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Queued {
+    pub run: RunId,
+    pub key: CheckKey,
+    /// The blob that holds the [`Check`] as JSON.
+    pub check: Digest,
+    pub text: Fingerprint,
+    /// 1 for a check's first attempt in a store.
+    pub number: u32,
+    /// The check's latest attempt that the store knew of. It orders attempts without clocks.
+    pub follows: Option<AttemptId>,
+    pub retries: Option<AttemptId>,
+    pub adjustment: Option<Adjustment>,
+    /// A person's last word on this check was a rejection.
+    pub after_rejection: bool,
+}
+
+impl Entry {
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::RunStarted(_) => "run_started",
+            Self::StopRequested(_) => "stop_requested",
+            Self::RunEnded(_) => "run_ended",
+            Self::Attempt(_, event) => event.kind(),
+        }
+    }
+
+    /// The blobs that it refers to.
+    pub fn blobs(&self) -> Vec<&Digest> {
+        match self {
+            Self::Attempt(_, Event::Queued(queued)) => vec![&queued.check],
+            Self::Attempt(_, Event::Console(chunk)) => vec![&chunk.blob],
+            Self::Attempt(_, Event::Attached(evidence)) => vec![&evidence.blob],
+            Self::Attempt(_, Event::MarkedUp(markup)) => vec![&markup.rendered],
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Event {
+    fn kind(&self) -> &'static str {
+        match self {
+            Self::Queued(_) => "queued",
+            Self::Started { .. } => "started",
+            Self::StepStarted { .. } => "step_started",
+            Self::StepEnded(_) => "step_ended",
+            Self::Console(_) => "console",
+            Self::Remarked(_) => "remarked",
+            Self::Attached(_) => "attached",
+            Self::MarkedUp(_) => "marked_up",
+            Self::Asked(_) => "asked",
+            Self::Answered(_) => "answered",
+            Self::AnswerWithdrawn { .. } => "answer_withdrawn",
+            Self::VariablesGiven { .. } => "variables_given",
+            Self::SnippetRequested(_) => "snippet_requested",
+            Self::Finished(_) => "finished",
+            Self::Decided(_) => "decided",
+        }
+    }
+}

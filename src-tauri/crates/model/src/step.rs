@@ -1,0 +1,130 @@
+//! One Setup, Action, Assert or Cleanup of a check.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    Setup,
+    Action,
+    Assert,
+    Cleanup,
+}
+
+impl Field {
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Setup => "Setup",
+            Self::Action => "Action",
+            Self::Assert => "Assert",
+            Self::Cleanup => "Cleanup",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Step {
+    pub field: Field,
+    /// The value as written, on one line unless it holds a fence. Code spans keep their backticks.
+    pub text: String,
+    pub line: u32,
+    pub body: StepBody,
+}
+
+impl Step {
+    pub fn command(&self) -> Option<&Command> {
+        match &self.body {
+            StepBody::Command(command) => Some(command),
+            _ => None,
+        }
+    }
+
+    /// A Setup or Action that a person has to do.
+    pub fn is_manual(&self) -> bool {
+        matches!(self.body, StepBody::Manual { .. }) && self.field != Field::Cleanup
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum StepBody {
+    Command(Command),
+    /// Prose. Its `snippets` are its code, which runs only when a reviewer presses Run.
+    Manual {
+        snippets: Vec<String>,
+    },
+    Machine(MachineAssert),
+    /// An assert that a person judges.
+    Human,
+    /// Done or judged by the hook host or the suite coordinator, as the step's text says.
+    Builtin,
+}
+
+impl StepBody {
+    pub fn is_for_a_person(&self) -> bool {
+        matches!(self, Self::Manual { .. } | Self::Human)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Command {
+    /// One per code span or fence, run in turn until one fails.
+    pub scripts: Vec<String>,
+    /// Came from a fence, which stops at the first of its lines that fails.
+    pub fenced: bool,
+    pub background: bool,
+    pub timeout_ms: Option<u64>,
+    /// From `(in path)`.
+    pub directory: Option<String>,
+}
+
+/// Holds when all its conditions do.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct MachineAssert {
+    pub conditions: Vec<Condition>,
+    pub within_ms: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "test", rename_all = "snake_case")]
+pub enum Condition {
+    ConsoleContains {
+        streams: Streams,
+        text: String,
+    },
+    ConsoleLacks {
+        streams: Streams,
+        text: String,
+    },
+    /// Flags such as `/…/i` are folded into the pattern as `(?i)`.
+    ConsoleMatches {
+        streams: Streams,
+        pattern: String,
+    },
+    ExitCode {
+        code: i32,
+    },
+    ExitNonZero,
+    FileExists {
+        path: String,
+    },
+    FileAbsent {
+        path: String,
+    },
+    FileContains {
+        path: String,
+        text: String,
+    },
+    ResponseStatus {
+        status: u16,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Streams {
+    Both,
+    Stdout,
+    Stderr,
+}

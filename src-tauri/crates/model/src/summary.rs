@@ -1,0 +1,90 @@
+//! An attempt in one row, for lists, the inbox and the gate.
+
+use crate::*;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct AttemptSummary {
+    pub attempt: AttemptId,
+    pub run: RunId,
+    pub kind: CheckKind,
+    pub key: CheckKey,
+    pub task_id: String,
+    pub title: String,
+    pub file: String,
+    pub classification: Classification,
+    pub number: u32,
+    pub text: Fingerprint,
+    pub watched: Option<Fingerprint>,
+    pub status: Status,
+    pub tally: Tally,
+    pub state: GateState,
+    /// None while it is queued or running.
+    pub ending: Option<Ending>,
+    pub question: Option<Question>,
+    pub decision: Option<Decision>,
+    pub current_step: Option<usize>,
+    pub step_count: usize,
+    pub queued_at: Timestamp,
+    pub started_at: Option<Timestamp>,
+    pub duration_ms: Option<u64>,
+    pub coverage: Option<f64>,
+    pub launcher: Launcher,
+    pub host: String,
+    pub worktree: String,
+    pub branch: Option<String>,
+    pub commit: Option<String>,
+    pub tree: Option<Fingerprint>,
+    pub scope: Scope,
+}
+
+impl AttemptSummary {
+    pub fn of(attempt: &Attempt) -> Self {
+        let (check, run) = (&attempt.check, &attempt.run);
+        Self {
+            attempt: attempt.id.clone(),
+            run: run.id.clone(),
+            kind: check.kind,
+            key: check.key.clone(),
+            task_id: check.id.clone(),
+            title: check.title.clone(),
+            file: check.file.clone(),
+            classification: check.classification,
+            number: attempt.number,
+            text: attempt.text.clone(),
+            watched: attempt.watched.clone(),
+            status: attempt.status(),
+            tally: attempt.tally(),
+            state: GateState::of(attempt),
+            ending: attempt.ending(),
+            question: attempt.question(),
+            decision: attempt.decision().cloned(),
+            current_step: attempt.current_step,
+            step_count: check.steps.len(),
+            queued_at: attempt.queued_at,
+            started_at: attempt.started_at,
+            duration_ms: attempt.finish.as_ref().map(|finish| finish.duration_ms),
+            coverage: attempt.finish.as_ref().and_then(|finish| finish.coverage),
+            launcher: run.launcher,
+            host: run.host.clone(),
+            worktree: run.source.worktree.clone(),
+            branch: run.source.branch.clone(),
+            commit: run.source.commit.clone(),
+            tree: run.source.tree.clone(),
+            scope: run.scope.clone(),
+        }
+    }
+
+    /// Whether it belongs in the inbox while it is its check's latest attempt.
+    ///
+    /// What a stop or a crash cut off before it began keeps the gate closed, but asks nothing of a reviewer.
+    pub fn needs_a_person(&self) -> bool {
+        let abandoned = match self.ending {
+            Some(Ending::Stopped) => true,
+            Some(Ending::Interrupted) => self.started_at.is_none(),
+            _ => false,
+        };
+        self.question.is_some() && (self.decision.is_some() || !abandoned)
+    }
+}
