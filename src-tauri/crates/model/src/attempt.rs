@@ -35,6 +35,8 @@ pub struct Attempt {
     /// All that were ever taken, superseded ones too.
     pub decisions: Vec<Decision>,
     pub console_lines: u64,
+    /// A runner is there to act on a person's answers, and to follow a Retry.
+    pub awaited: bool,
     #[serde(skip)]
     asked: Option<Question>,
     #[serde(skip)]
@@ -46,6 +48,7 @@ impl Attempt {
         Self {
             results: vec![None; check.steps.len()],
             answers: vec![None; check.steps.len()],
+            awaited: run.attended,
             id,
             run,
             check,
@@ -95,6 +98,7 @@ impl Attempt {
             // The first stands: a runner may die, and be marked so, after it has finished.
             Event::Finished(finish) => _ = self.finish.get_or_insert(finish),
             Event::Decided(decision) => self.decisions.push(decision),
+            Event::Released => self.awaited = false,
         }
     }
 

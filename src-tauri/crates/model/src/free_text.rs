@@ -125,7 +125,8 @@ impl FreeText for Event {
             | Self::Asked(_)
             | Self::AnswerWithdrawn { .. }
             | Self::VariablesGiven { .. }
-            | Self::SnippetRequested(_) => {}
+            | Self::SnippetRequested(_)
+            | Self::Released => {}
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Whether a check is signed off.
 
-use crate::{Attempt, AttemptSummary, Ending, Fingerprint, Verdict};
+use crate::{Attempt, AttemptSummary, Ending, Fingerprint, Status, Verdict};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -45,22 +45,6 @@ impl GateState {
         }
     }
 
-    /// Of a check, from the attempt that speaks for it and what the check and its watched files are now.
-    pub fn of_check(
-        latest: Option<&AttemptSummary>,
-        text: &Fingerprint,
-        watched: Option<&Fingerprint>,
-    ) -> Self {
-        match latest {
-            None => Self::NeverRun,
-            Some(attempt) if attempt.text != *text => Self::Stale,
-            Some(attempt) if attempt.state.is_approval() && attempt.watched.as_ref() != watched => {
-                Self::Stale
-            }
-            Some(attempt) => attempt.state,
-        }
-    }
-
     pub fn is_approval(self) -> bool {
         matches!(self, Self::Approved | Self::Waived)
     }
@@ -87,4 +71,53 @@ impl GateState {
             Self::Removed => "removed",
         }
     }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum StaleCause {
+    TextChanged,
+    WatchedFileChanged,
+}
+
+/// Why `attempt` no longer speaks for a check whose text and watched files are now as given.
+pub fn stale_cause(
+    attempt: &AttemptSummary,
+    text: &Fingerprint,
+    watched: Option<&Fingerprint>,
+) -> Option<StaleCause> {
+    if attempt.text != *text {
+        return Some(StaleCause::TextChanged);
+    }
+    let watched_changed = attempt.state.is_approval() && attempt.watched.as_ref() != watched;
+    watched_changed.then_some(StaleCause::WatchedFileChanged)
+}
+
+/// The gate over some checks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct GateCount {
+    pub open: bool,
+    pub signed_off: usize,
+    pub total: usize,
+}
+
+impl GateCount {
+    /// An invalid check, no check at all, or nothing but skips keeps it closed.
+    pub fn of(states: impl IntoIterator<Item = GateState>, invalid: usize) -> Self {
+        let states: Vec<_> = states.into_iter().collect();
+        let signed_off = states.iter().filter(|state| state.standing() == Standing::SignedOff).count();
+        let total = states.len() + invalid;
+        let open = signed_off == total && states.iter().any(|&state| state != GateState::Skipped);
+        Self { open, signed_off, total }
+    }
+}
+
+/// Whether one check's `attempts` both passed and failed on the same text, source and build.
+pub fn is_flaky(attempts: &[AttemptSummary]) -> bool {
+    let same_subject = |a: &AttemptSummary, b: &AttemptSummary| {
+        a.tree.is_some() && (&a.text, &a.tree, &a.scope) == (&b.text, &b.tree, &b.scope)
+    };
+    let failures = attempts.iter().filter(|it| it.failed);
+    let passes = || attempts.iter().filter(|it| it.status == Status::Pass && !it.failed);
+    failures.into_iter().any(|failure| passes().any(|pass| same_subject(failure, pass)))
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use std::fmt;
+use std::time::SystemTime;
 use ts_rs::TS;
 
 macro_rules! text_id {
@@ -92,3 +93,10 @@ impl Fingerprint {
 /// Milliseconds since 1970, for showing. Nothing is ordered by it, since clocks differ.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct Timestamp(pub i64);
+
+impl Timestamp {
+    pub fn now() -> Self {
+        let since_1970 = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        Self(since_1970.as_millis() as i64)
+    }
+}

@@ -73,6 +73,8 @@ pub enum Event {
     SnippetRequested(SnippetRequest),
     Finished(Finish),
     Decided(Decision),
+    /// The runner of an attended run has stopped waiting for this attempt's answers.
+    Released,
 }
 
 /// Written for every check of a run before the first starts, so that a crash leaves no earlier approval standing.
@@ -133,6 +135,7 @@ impl Event {
             Self::SnippetRequested(_) => "snippet_requested",
             Self::Finished(_) => "finished",
             Self::Decided(_) => "decided",
+            Self::Released => "released",
         }
     }
 }

@@ -1,0 +1,57 @@
+//! Keeps the window's TypeScript types equal to the Rust ones. `UPDATE_BINDINGS=1` rewrites them.
+
+use countersign_engine::*;
+use countersign_model::*;
+use std::collections::BTreeMap;
+use std::path::Path;
+use ts_rs::{Config, TS, TypeVisitor};
+
+/// The types that cross to the window. Those that they mention follow by themselves.
+fn visit_roots(types: &mut Declarations) {
+    types.visit::<AnswerRequest>();
+    types.visit::<AttemptView>();
+    types.visit::<Board>();
+    types.visit::<ConsoleLine>();
+    types.visit::<HistoryFilter>();
+    types.visit::<Inbox>();
+    types.visit::<ProjectView>();
+    types.visit::<Ruling>();
+    types.visit::<SearchHit>();
+    types.visit::<UntrustedCommands>();
+}
+
+struct Declarations {
+    config: Config,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_none() {
+            return;
+        }
+        let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&self.config));
+        match self.by_name.insert(T::ident(&self.config), declaration.clone()) {
+            Some(earlier) => assert_eq!(earlier, declaration, "two types have the same name"),
+            None => T::visit_dependencies(self),
+        }
+    }
+}
+
+#[test]
+fn bindings_match_the_rust_types() {
+    let mut types = Declarations { config: Config::new().with_large_int("number"), by_name: BTreeMap::new() };
+    visit_roots(&mut types);
+    let declarations = types.by_name.into_values().collect::<Vec<_>>().join("\n");
+    let expected =
+        format!("// Generated from the Rust types by `make bindings`. Do not edit.\n\n{declarations}");
+
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../ui/src/api/bindings.ts");
+    if std::env::var_os("UPDATE_BINDINGS").is_some() {
+        std::fs::write(&path, &expected).unwrap();
+    }
+    assert!(
+        std::fs::read_to_string(path).unwrap() == expected,
+        "the types have changed: run `make bindings`"
+    );
+}

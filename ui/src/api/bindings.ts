@@ -1,0 +1,473 @@
+// Generated from the Rust types by `make bindings`. Do not edit.
+
+/**
+ * How a retry differs from the check as written.
+ */
+export type Adjustment = { 
+/**
+ * For every command.
+ */
+timeout_ms: number | null, variables: { [key in string]: string }, commands: Array<EditedCommand>, 
+/**
+ * The id of a task in the same file, whose Setup runs first.
+ */
+setup_of: string | null, 
+/**
+ * Resume: the earlier attempt's answers stand, and only its commands run again.
+ */
+keep_answers: boolean, };
+
+/**
+ * A person's word on one step. A later answer to the same step replaces it.
+ */
+export type Answer = { step: number, reply: Reply, reviewer: string, note: string | null, ticket: string | null, };
+
+export type AnswerRequest = { step: number, reply: Reply, note: string | null, ticket: string | null, };
+
+export type Attempt = { id: AttemptId, run: Run, 
+/**
+ * As it was written then.
+ */
+check: Check, text: Fingerprint, watched: Fingerprint | null, number: number, follows: AttemptId | null, retries: AttemptId | null, adjustment: Adjustment | null, after_rejection: boolean, queued_at: Timestamp, started_at: Timestamp | null, 
+/**
+ * The step that the runner began last.
+ */
+current_step: number | null, 
+/**
+ * One place for each of the check's steps, like `answers`.
+ */
+results: Array<StepResult | null>, answers: Array<Answer | null>, remarks: Array<Remark>, evidence: Array<Evidence>, markups: Array<Markup>, snippet_requests: Array<SnippetRequest>, finish: Finish | null, 
+/**
+ * All that were ever taken, superseded ones too.
+ */
+decisions: Array<Decision>, console_lines: number, 
+/**
+ * A runner is there to act on a person's answers, and to follow a Retry.
+ */
+awaited: boolean, };
+
+export type AttemptId = string;
+
+export type AttemptSummary = { attempt: AttemptId, run: RunId, kind: CheckKind, key: CheckKey, task_id: string, title: string, file: string, classification: Classification, number: number, text: Fingerprint, watched: Fingerprint | null, status: Status, tally: Tally, 
+/**
+ * A failed assert, a timeout, an error or a fault, whatever was decided.
+ */
+failed: boolean, state: GateState, 
+/**
+ * None while it is queued or running.
+ */
+ending: Ending | null, question: Question | null, awaited: boolean, decision: Decision | null, current_step: number | null, step_count: number, queued_at: Timestamp, started_at: Timestamp | null, duration_ms: number | null, coverage: number | null, launcher: Launcher, host: string, worktree: string, branch: string | null, commit: string | null, tree: Fingerprint | null, scope: Scope, };
+
+/**
+ * An attempt, with all that the rules say about it.
+ */
+export type AttemptView = { attempt: Attempt, summary: AttemptSummary, 
+/**
+ * Completes "A person is needed because …".
+ */
+checkpoint_reason: string | null, recommendation: Recommendation, advice: string, can_approve: boolean, approval_is_waiver: boolean, open_step: number | null, answerable_steps: Array<number>, adjustments: Array<string>, 
+/**
+ * The check's last ten, oldest first.
+ */
+recent: Array<RecentResult>, 
+/**
+ * The check's last approved or rejected attempt before this one.
+ */
+earlier: EarlierAttempt | null, retried_by: AttemptId | null, };
+
+/**
+ * Every check of the project, with its sign-off.
+ */
+export type Board = { files: Array<BoardFile>, 
+/**
+ * Files that look like test plans and have not been added.
+ */
+suggested_plans: Array<string>, 
+/**
+ * Files that could not be read at all.
+ */
+problems: Array<Diagnostic>, warnings: Array<Diagnostic>, gate: GateCount, };
+
+export type BoardFile = { kind: CheckKind, file: string, title: string | null, reading: string | null, rows: Array<BoardRow>, cycles: Array<CycleGate>, problems: Array<Diagnostic>, warnings: Array<Diagnostic>, gate: GateCount, };
+
+export type BoardRow = { key: CheckKey, id: string, title: string, line: number, cycle: number | null, headings: Array<string>, classification: Classification, classification_reason: string, state: GateState, stale_because: StaleCause | null, 
+/**
+ * The attempt that the state comes from.
+ */
+latest: AttemptSummary | null, 
+/**
+ * The last ten, oldest first.
+ */
+recent: Array<RecentResult>, flaky: boolean, };
+
+/**
+ * Evidence that a check asks for beyond the console, which is always kept.
+ */
+export type Captures = { screenshot: boolean, 
+/**
+ * Files named by `logs(path)`.
+ */
+logs: Array<string>, };
+
+export type Check = { kind: CheckKind, key: CheckKey, 
+/**
+ * What people call it, such as `T2.4`. Unique within its file.
+ */
+id: string, title: string, 
+/**
+ * Relative to the project, with forward slashes.
+ */
+file: string, 
+/**
+ * Counted from 1.
+ */
+line: number, cycle: number | null, 
+/**
+ * The headings above it, outermost first.
+ */
+headings: Array<string>, classification: Classification, 
+/**
+ * Completes "GUI because …", such as `an action says "click"`.
+ */
+classification_reason: string, 
+/**
+ * Tagged `[P]`: it may run beside its neighbours.
+ */
+parallel: boolean, 
+/**
+ * Marked `HUMAN VERIFICATION`.
+ */
+human_verification: boolean, 
+/**
+ * In written order.
+ */
+steps: Array<Step>, captures: Captures, human_review: Array<string>, covers: Array<string>, 
+/**
+ * Globs of the files whose change makes an approval stale.
+ */
+watches: Array<string>, 
+/**
+ * Markdown that surrounds a plan's case, shown beside it.
+ */
+context: string | null, 
+/**
+ * Whatever else decides the result and is in no step, such as a hook test's raw event.
+ */
+definition: string | null, 
+/**
+ * The text as written.
+ */
+source: string, };
+
+/**
+ * Names a check across runs and machines: `task:specs/tasks.md#T2.4`.
+ */
+export type CheckKey = string;
+
+export type CheckKind = "task" | "case" | "hook" | "category";
+
+export type Classification = "CLI" | "GUI" | "SUBJECTIVE";
+
+export type Command = { 
+/**
+ * One per code span or fence, run in turn until one fails.
+ */
+scripts: Array<string>, 
+/**
+ * Came from a fence, which stops at the first of its lines that fails.
+ */
+fenced: boolean, background: boolean, timeout_ms: number | null, 
+/**
+ * From `(in path)`.
+ */
+directory: string | null, };
+
+export type Condition = { "test": "console_contains", streams: Streams, text: string, } | { "test": "console_lacks", streams: Streams, text: string, } | { "test": "console_matches", streams: Streams, pattern: string, } | { "test": "exit_code", code: number, } | { "test": "exit_non_zero" } | { "test": "file_exists", path: string, } | { "test": "file_absent", path: string, } | { "test": "file_contains", path: string, text: string, } | { "test": "response_status", status: number, };
+
+export type ConsoleLine = { number: number, step: number, stream: Stream, at_ms: number, 
+/**
+ * With its colour codes.
+ */
+text: string, };
+
+/**
+ * The place in the console that explains a result.
+ */
+export type ConsoleSpot = { 
+/**
+ * In the attempt's whole console, counted from 0.
+ */
+line: number, 
+/**
+ * The text to highlight there.
+ */
+text: string | null, };
+
+export type CycleGate = { cycle: number, gate: GateCount, };
+
+export type Decision = { id: DecisionId, verdict: Verdict, 
+/**
+ * None when the machine decided.
+ */
+reviewer: string | null, note: string | null, 
+/**
+ * An approval of an attempt that failed.
+ */
+waiver: boolean, 
+/**
+ * How many asserts were approved without being checked one by one.
+ */
+unchecked: number, supersedes: Array<DecisionId>, 
+/**
+ * The approved attempt whose text and evidence this one repeats.
+ */
+carried_from: AttemptId | null, 
+/**
+ * Of the evidence that was decided on, without timings.
+ */
+evidence: Fingerprint, 
+/**
+ * What a Retry asks to change.
+ */
+adjustment: Adjustment | null, at: Timestamp, };
+
+export type DecisionId = string;
+
+/**
+ * The place, the cause and the way out.
+ */
+export type Diagnostic = { file: string, line: number | null, 
+/**
+ * The check that it is about.
+ */
+id: string | null, cycle: number | null, message: string, help: string | null, };
+
+/**
+ * A BLAKE3 hash in hexadecimal.
+ */
+export type Digest = string;
+
+export type EarlierAttempt = { summary: AttemptSummary, images: Array<Evidence>, markups: Array<Markup>, 
+/**
+ * The check's text then and now. Empty if its meaning has not changed.
+ */
+edit: Array<EditLine>, };
+
+export type EditLine = { change: LineChange, text: string, };
+
+export type EditedCommand = { step: number, script: string, };
+
+/**
+ * How the machine's part of an attempt ended.
+ */
+export type Ending = "completed" | "timed_out" | "errored" | "blocked" | "skipped" | "deferred" | "stopped" | "interrupted";
+
+export type Evidence = { name: string, step: number | null, blob: Digest, size: number, kind: EvidenceKind, };
+
+export type EvidenceKind = { "type": "image", width: number, height: number, origin: ImageOrigin, } | { "type": "text" } | { "type": "detail" };
+
+export type Field = "setup" | "action" | "assert" | "cleanup";
+
+/**
+ * A digest led by the version of the recipe that made it, such as `1:9f2c…`.
+ */
+export type Fingerprint = string;
+
+export type Finish = { ending: Ending, 
+/**
+ * The machine's time. A reviewer's does not count.
+ */
+duration_ms: number, 
+/**
+ * One sentence on the cause or the result, where the steps do not say it.
+ */
+reason: string | null, 
+/**
+ * Share of lines covered, from 0 to 100, where that was measured.
+ */
+coverage: number | null, };
+
+/**
+ * The gate over some checks.
+ */
+export type GateCount = { open: boolean, signed_off: number, total: number, };
+
+export type GateState = "approved" | "waived" | "not_applicable" | "skipped" | "rejected" | "failed" | "waiting" | "stale" | "never_run" | "removed";
+
+/**
+ * Every field that is given must match.
+ */
+export type HistoryFilter = { 
+/**
+ * A check's key or id.
+ */
+check?: string, file?: string, state?: GateState, status?: Status, reviewer?: string, branch?: string, since?: Timestamp, until?: Timestamp, 
+/**
+ * The last attempt of the previous page.
+ */
+before?: AttemptId, };
+
+export type ImageOrigin = "captured" | "attached";
+
+export type Inbox = { 
+/**
+ * Those that a runner waits for come first, then the oldest.
+ */
+waiting: Array<AttemptSummary>, 
+/**
+ * Running or queued, and asking nothing.
+ */
+running: Array<AttemptSummary>, 
+/**
+ * The latest decisions since the given time, newest first.
+ */
+decided: Array<AttemptSummary>, 
+/**
+ * How many there are in all since that time.
+ */
+decided_count: number, };
+
+export type Launcher = "terminal" | "window" | "agent";
+
+export type LineChange = "kept" | "removed" | "added";
+
+/**
+ * Holds when all its conditions do.
+ */
+export type MachineAssert = { conditions: Array<Condition>, within_ms: number | null, };
+
+export type Mark = { "shape": "box", rect: Rect, } | { "shape": "arrow", from: Point, to: Point, } | { "shape": "note", at: Point, text: string, };
+
+/**
+ * A reviewer's marks on an image, kept apart from it. A later mark-up of the same image replaces it.
+ */
+export type Markup = { image: Digest, marks: Array<Mark>, 
+/**
+ * A PNG of the image with the marks drawn on, for reports and agents.
+ */
+rendered: Digest, reviewer: string, };
+
+export type Point = { x: number, y: number, };
+
+export type ProjectView = { name: string, root: string, branch: string | null, commit: string | null, reviewer: string, 
+/**
+ * Whether an approval in the window ticks the task's checkbox.
+ */
+tick: boolean, };
+
+export type Question = { "kind": "step", step: number, } | { "kind": "variables", step: number, names: Array<string>, } | { "kind": "checkpoint" } | { "kind": "start" };
+
+export type RecentResult = { attempt: AttemptId, status: Status, state: GateState, };
+
+export type Recommendation = "Approve" | "Reject" | "Retry";
+
+/**
+ * In image pixels.
+ */
+export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type Remark = { severity: Severity, step: number | null, message: string, };
+
+export type Reply = "done" | "blocked" | "holds" | "does_not_hold" | "not_checked";
+
+/**
+ * What a person may say at a checkpoint, other than Retry.
+ */
+export type Ruling = "approve" | "reject" | "not_applicable";
+
+export type Run = { id: RunId, launcher: Launcher, 
+/**
+ * The runner stays for a person's answers, and keeps the checks' processes alive meanwhile.
+ */
+attended: boolean, host: string, os: string, source: SourceState, scope: Scope, shard: Shard | null, };
+
+export type RunId = string;
+
+/**
+ * The release round, environment and build that a run counts towards.
+ */
+export type Scope = { round: string | null, environment: string | null, build: string | null, };
+
+export type SearchHit = { 
+/**
+ * The console line that matched, counted from 0. None for a title, a note or a `Covers`.
+ */
+line: number | null, excerpt: string, attempt: AttemptId, run: RunId, kind: CheckKind, key: CheckKey, task_id: string, title: string, file: string, classification: Classification, number: number, text: Fingerprint, watched: Fingerprint | null, status: Status, tally: Tally, 
+/**
+ * A failed assert, a timeout, an error or a fault, whatever was decided.
+ */
+failed: boolean, state: GateState, 
+/**
+ * None while it is queued or running.
+ */
+ending: Ending | null, question: Question | null, awaited: boolean, decision: Decision | null, current_step: number | null, step_count: number, queued_at: Timestamp, started_at: Timestamp | null, duration_ms: number | null, coverage: number | null, launcher: Launcher, host: string, worktree: string, branch: string | null, commit: string | null, tree: Fingerprint | null, scope: Scope, };
+
+export type Severity = "warning" | "fault";
+
+/**
+ * Part `index` of `count`, counted from 1.
+ */
+export type Shard = { index: number, count: number, };
+
+/**
+ * A press of the Run button beside a manual step's code.
+ */
+export type SnippetRequest = { step: number, snippet: number, };
+
+/**
+ * The source tree as a run found it.
+ */
+export type SourceState = { worktree: string, branch: string | null, commit: string | null, 
+/**
+ * Paths with uncommitted changes; only the first few hundred.
+ */
+uncommitted: Array<string>, 
+/**
+ * Of the files' contents, less checkboxes and Countersign's own output. None outside git.
+ */
+tree: Fingerprint | null, };
+
+export type StaleCause = "text_changed" | "watched_file_changed";
+
+export type Status = "PASS" | "FAIL" | "PARTIAL" | "TIMEOUT" | "ERROR" | "PENDING";
+
+export type Step = { field: Field, 
+/**
+ * The value as written, on one line unless it holds a fence. Code spans keep their backticks.
+ */
+text: string, line: number, body: StepBody, };
+
+export type StepBody = { "kind": "command" } & Command | { "kind": "manual", snippets: Array<string>, } | { "kind": "machine" } & MachineAssert | { "kind": "human" } | { "kind": "builtin" };
+
+export type StepResult = { 
+/**
+ * Position in the check's steps.
+ */
+step: number, state: StepState, duration_ms: number, exit_code: number | null, expected: string | null, actual: string | null, spot: ConsoleSpot | null, };
+
+export type StepState = "passed" | "failed" | "timed_out" | "started" | "undetermined";
+
+export type Stream = "stdout" | "stderr" | "notice";
+
+export type Streams = "both" | "stdout" | "stderr";
+
+/**
+ * An attempt's asserts, counted. Those that neither hold nor failed are still open.
+ */
+export type Tally = { held: number, failed: number, total: number, };
+
+/**
+ * Milliseconds since 1970, for showing. Nothing is ordered by it, since clocks differ.
+ */
+export type Timestamp = number;
+
+/**
+ * The commands of one check that the reviewer has not yet agreed to run.
+ */
+export type UntrustedCommands = { id: string, title: string, file: string, 
+/**
+ * The folder that they run in.
+ */
+root: string, commands: Array<string>, };
+
+export type Verdict = "approved" | "rejected" | "retry" | "not_applicable" | "retired" | "withdrawn";
