@@ -1,0 +1,21 @@
+// Opening a project, and its settings.
+import { useQuery } from "@tanstack/react-query";
+import type { ProjectView } from "./bindings";
+import { call } from "./ipc";
+
+export const openProject = (path: string) => call("open_project", { path });
+export const openDemo = () => call("open_demo");
+export const closeProject = () => call("close_project");
+export const setReviewer = (name: string) => call("set_reviewer", { name });
+export const setTick = (tick: boolean) => call("set_tick", { tick });
+/** Stops the window's runs, and closes it. */
+export const quit = () => call("quit");
+
+/** Null while no project is open. An error says why the one named at launch could not be. */
+export function useOpenProject() {
+  return useQuery({ queryKey: ["project"], queryFn: () => call<ProjectView | null>("project") });
+}
+
+export function useRecentProjects() {
+  return useQuery({ queryKey: ["recent-projects"], queryFn: () => call<string[]>("recent_projects") });
+}

@@ -1,0 +1,72 @@
+// What can be done right now. A view offers a command while it is shown; keys and the palette run it.
+import { createContext, useContext, useEffectEvent, useLayoutEffect, useState, type ReactNode } from "react";
+import { actionFor, KEYS, type KeyAction } from "./table";
+
+export interface Command {
+  label: string;
+  action?: KeyAction;
+  run: () => void;
+}
+
+type Layer = Set<Command>;
+
+const windowLayer: Layer = new Set();
+const modalLayers: Layer[] = [];
+const LayerContext = createContext(windowLayer);
+
+/** While it is shown, only the keys bound inside it work. Every dialog and menu is one. */
+export function ModalKeys({ children }: { children: ReactNode }) {
+  const [layer] = useState<Layer>(() => new Set());
+  useLayoutEffect(() => {
+    modalLayers.push(layer);
+    return () => void modalLayers.splice(modalLayers.indexOf(layer), 1);
+  }, [layer]);
+  return <LayerContext value={layer}>{children}</LayerContext>;
+}
+
+/** Binds a key of the table, and lists it in the palette. */
+export function useKey(action: KeyAction | undefined, run: () => void, enabled = true): void {
+  useOffer(enabled && action ? KEYS[action].label : null, action, run);
+}
+
+/** Lists a command that has no key in the palette. */
+export function useCommand(label: string, run: () => void, enabled = true): void {
+  useOffer(enabled ? label : null, undefined, run);
+}
+
+function useOffer(label: string | null, action: KeyAction | undefined, run: () => void): void {
+  const layer = useContext(LayerContext);
+  const runLatest = useEffectEvent(run);
+  useLayoutEffect(() => {
+    if (label === null) return;
+    const command = { label, action, run: () => runLatest() };
+    layer.add(command);
+    return () => void layer.delete(command);
+  }, [layer, label, action]);
+}
+
+/** The commands of the screen beneath any dialog. Of two with one label, the later wins. */
+export function windowCommands(): Command[] {
+  return [...new Map([...windowLayer].map((command) => [command.label, command])).values()];
+}
+
+/** Starts the window's one key listener. */
+export function listenForKeys(): void {
+  addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || event.isComposing) return;
+    const typing = isTextBox(event.target);
+    // A held Enter would press the focused button again and again.
+    if (event.repeat && event.key === "Enter" && !typing) event.preventDefault();
+    if (event.key === "Escape" && typing && modalLayers.length === 0) (event.target as HTMLElement).blur();
+
+    const action = actionFor(event, typing);
+    if (!action) return;
+    event.preventDefault();
+    [...(modalLayers.at(-1) ?? windowLayer)].findLast((command) => command.action === action)?.run();
+  });
+}
+
+function isTextBox(target: EventTarget | null): boolean {
+  const boxes = "textarea, select, input:not([type=checkbox], [type=radio], [type=range])";
+  return target instanceof HTMLElement && target.matches(boxes);
+}

@@ -1,0 +1,107 @@
+// A modal dialog, open for as long as it is rendered. The keys of the screen beneath it are off.
+import { X } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { useRef, type KeyboardEvent, type ReactNode } from "react";
+import { ModalKeys } from "../keys/commands";
+import { Button, IconButton } from "./Button";
+import type { Tone } from "./tone";
+import "./Dialog.css";
+
+interface Props {
+  title: string;
+  description?: ReactNode;
+  size?: "normal" | "wide" | "full";
+  /** The main button, shown beside Cancel. Enter in a one-line box, or Ctrl+Enter anywhere, presses it. */
+  confirm?: { label: string; run: () => void; tone?: Tone; disabled?: boolean };
+  /** Other buttons, at the left of the footer. */
+  footer?: ReactNode;
+  onClose: () => void;
+  children?: ReactNode;
+}
+
+export function Dialog({ title, description, size, confirm, footer, onClose, children }: Props) {
+  const form = useRef<HTMLFormElement>(null);
+
+  function focusFirstBox(event: Event) {
+    event.preventDefault();
+    const box = form.current?.querySelector<HTMLElement>(".dialog-body :is(input, textarea, select)");
+    (box ?? form.current)?.focus();
+  }
+
+  function confirmOnCtrlEnter(event: KeyboardEvent) {
+    if (event.key !== "Enter") return;
+    if (event.repeat) event.preventDefault();
+    else if (event.ctrlKey || event.metaKey) form.current?.requestSubmit();
+  }
+
+  return (
+    <Modal onClose={onClose}>
+      <Radix.Content
+        className="dialog"
+        data-size={size}
+        onOpenAutoFocus={focusFirstBox}
+        // A stray click must not throw away a half-written note.
+        onInteractOutside={(event) => event.preventDefault()}
+        {...(description === undefined && { "aria-describedby": undefined })}
+      >
+        <form
+          ref={form}
+          className="pane"
+          tabIndex={-1}
+          onKeyDown={confirmOnCtrlEnter}
+          onSubmit={(event) => {
+            event.preventDefault();
+            event.stopPropagation();
+            if (confirm && !confirm.disabled) confirm.run();
+          }}
+        >
+          <div className="dialog-header">
+            <Radix.Title>{title}</Radix.Title>
+            <IconButton label="Close" icon={X} size="small" onClick={onClose} />
+            {description !== undefined && (
+              <Radix.Description className="muted">{description}</Radix.Description>
+            )}
+          </div>
+          {children && (
+            <div className="dialog-body stack" tabIndex={0}>
+              {children}
+            </div>
+          )}
+          {(confirm ?? footer) && (
+            <div className="dialog-footer row">
+              <div className="row grow">{footer}</div>
+              {confirm && (
+                <>
+                  <Button onClick={onClose}>Cancel</Button>
+                  <Button
+                    type="submit"
+                    look="solid"
+                    tone={confirm.tone}
+                    disabled={confirm.disabled}
+                    title="Ctrl+Enter"
+                  >
+                    {confirm.label}
+                  </Button>
+                </>
+              )}
+            </div>
+          )}
+        </form>
+      </Radix.Content>
+    </Modal>
+  );
+}
+
+/** The backdrop and key layer around a Radix dialog's content. */
+export function Modal({ onClose, children }: { onClose: () => void; children: ReactNode }) {
+  return (
+    <Radix.Root open onOpenChange={onClose}>
+      <Radix.Portal>
+        {/* Radix's own overlay adds a style element, which the content security policy refuses. */}
+        <div className="backdrop">
+          <ModalKeys>{children}</ModalKeys>
+        </div>
+      </Radix.Portal>
+    </Radix.Root>
+  );
+}
