@@ -1,0 +1,90 @@
+-- The truth. Rows are only ever added; a purge may rewrite a body, and says so in a record of its own.
+CREATE TABLE records (
+    position INTEGER PRIMARY KEY, -- order of arrival in this store
+    id TEXT NOT NULL,
+    origin TEXT NOT NULL,
+    sequence INTEGER NOT NULL,
+    previous TEXT,
+    kind TEXT NOT NULL,
+    version INTEGER NOT NULL,
+    at INTEGER NOT NULL,
+    body_digest TEXT NOT NULL,
+    hash TEXT NOT NULL,
+    body TEXT, -- null where only the link was imported
+    attempt TEXT,
+    UNIQUE (origin, sequence)
+) STRICT;
+CREATE INDEX records_by_attempt ON records (attempt) WHERE attempt IS NOT NULL;
+
+-- The end of each origin's chain, so that a removed last record is noticed.
+CREATE TABLE origins (
+    id TEXT PRIMARY KEY,
+    sequence INTEGER NOT NULL,
+    hash TEXT,
+    home TEXT UNIQUE -- the database file that writes this chain; null for imported ones
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE blobs (
+    digest TEXT NOT NULL UNIQUE,
+    size INTEGER NOT NULL,
+    compressed INTEGER NOT NULL,
+    data BLOB -- null where it is a file under blobs/
+) STRICT;
+
+-- Everything below is a view of the records, and can be rebuilt from them.
+
+CREATE TABLE runs (
+    id TEXT PRIMARY KEY,
+    record INTEGER NOT NULL,
+    stop_requested INTEGER NOT NULL DEFAULT 0,
+    ended INTEGER NOT NULL DEFAULT 0
+) STRICT, WITHOUT ROWID;
+CREATE INDEX open_runs ON runs (id) WHERE NOT ended;
+
+CREATE TABLE attempts (
+    position INTEGER PRIMARY KEY, -- of its `queued` record
+    id TEXT NOT NULL UNIQUE,
+    run TEXT NOT NULL,
+    key TEXT NOT NULL,
+    text TEXT NOT NULL,
+    retries TEXT,
+    host TEXT NOT NULL,
+    worktree TEXT NOT NULL,
+    branch TEXT,
+    round TEXT,
+    environment TEXT,
+    queued_at INTEGER NOT NULL,
+    latest INTEGER NOT NULL DEFAULT 1, -- no later attempt has taken its place
+    task_id TEXT,
+    file TEXT,
+    status TEXT,
+    state TEXT,
+    live INTEGER, -- unfinished, or a runner waits for its answers
+    needs_person INTEGER,
+    reviewer TEXT,
+    decided_at INTEGER,
+    summary TEXT
+) STRICT;
+CREATE INDEX attempts_by_key ON attempts (key);
+CREATE INDEX attempts_by_retries ON attempts (retries) WHERE retries IS NOT NULL;
+CREATE INDEX latest_attempts ON attempts (key) WHERE latest;
+CREATE INDEX live_attempts ON attempts (run) WHERE live;
+CREATE INDEX inbox ON attempts (position) WHERE needs_person AND (latest OR live);
+CREATE INDEX reviewed_attempts ON attempts (key) WHERE reviewer IS NOT NULL;
+CREATE INDEX attempts_by_decision_time ON attempts (decided_at) WHERE decided_at IS NOT NULL;
+
+CREATE TABLE chunks (
+    record INTEGER PRIMARY KEY,
+    attempt TEXT NOT NULL,
+    step INTEGER NOT NULL,
+    first_line INTEGER NOT NULL,
+    line_count INTEGER NOT NULL,
+    size INTEGER NOT NULL,
+    indexed INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX chunks_by_line ON chunks (attempt, first_line);
+
+-- A row's id is its record's position. The text itself is not kept a second time.
+CREATE VIRTUAL TABLE search USING fts5(text, content = '', tokenize = 'unicode61 remove_diacritics 0');
+CREATE TABLE search_progress (indexed_up_to INTEGER NOT NULL) STRICT;
+INSERT INTO search_progress VALUES (0);

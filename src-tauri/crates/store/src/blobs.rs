@@ -1,0 +1,84 @@
+//! Content-addressed bytes. Small ones live in the database, since a file each would cost more than the task.
+
+use crate::open::{create_private_dir, create_private_file};
+use crate::{Durability, Reader, Result, StoreError, Writer};
+use countersign_model::{Digest, RecordId};
+use rusqlite::params;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+const WORTH_COMPRESSING: usize = 1024;
+const LARGEST_INLINE: usize = 64 * 1024;
+const PNG_SIGNATURE: &[u8] = b"\x89PNG";
+
+/// A blob made ready for storing, which needs no lock.
+pub(crate) struct PackedBlob {
+    digest: Digest,
+    size: usize,
+    compressed: bool,
+    pub(crate) data: Vec<u8>,
+}
+
+impl PackedBlob {
+    pub(crate) fn new(digest: Digest, bytes: Vec<u8>) -> Self {
+        let worthwhile = bytes.len() >= WORTH_COMPRESSING && !bytes.starts_with(PNG_SIGNATURE);
+        let packed = worthwhile.then(|| zstd::bulk::compress(&bytes, 1).ok()).flatten();
+        let mut packed = packed.filter(|packed| packed.len() < bytes.len());
+        packed.iter_mut().for_each(Vec::shrink_to_fit);
+        Self { digest, size: bytes.len(), compressed: packed.is_some(), data: packed.unwrap_or(bytes) }
+    }
+}
+
+impl Writer<'_> {
+    pub fn put_blob(&self, bytes: Vec<u8>) -> Result<Digest> {
+        let blob = PackedBlob::new(Digest::of(&bytes), bytes);
+        self.put_packed(&blob)?;
+        Ok(blob.digest)
+    }
+
+    pub(crate) fn put_packed(&self, blob: &PackedBlob) -> Result<()> {
+        let inline = (blob.data.len() <= LARGEST_INLINE).then_some(&blob.data);
+        let added = self.execute(
+            "INSERT INTO blobs (digest, size, compressed, data) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+            params![blob.digest.as_str(), blob.size as i64, blob.compressed, inline],
+        )?;
+        if added > 0 && inline.is_none() {
+            write_whole(&self.blob_path(&blob.digest), &blob.data, self.durability)?;
+        }
+        Ok(())
+    }
+}
+
+impl Reader<'_> {
+    pub fn blob(&self, digest: &Digest) -> Result<Option<Vec<u8>>> {
+        let rows: Vec<(bool, Option<Vec<u8>>)> =
+            self.rows("SELECT compressed, data FROM blobs WHERE digest = ?", [digest.as_str()])?;
+        let Some((compressed, inline)) = rows.into_iter().next() else { return Ok(None) };
+        let damaged = |error| StoreError::Damaged(format!("blob {digest} cannot be read ({error})"));
+        let data = inline.map_or_else(|| fs::read(self.blob_path(digest)), Ok).map_err(damaged)?;
+        Ok(Some(if compressed { zstd::decode_all(data.as_slice()).map_err(damaged)? } else { data }))
+    }
+
+    pub(crate) fn required_blob(&self, digest: &Digest) -> Result<Vec<u8>> {
+        self.blob(digest)?.ok_or_else(|| StoreError::Damaged(format!("blob {digest} is missing")))
+    }
+
+    /// Only for a digest that has a row, which is therefore one that we computed.
+    fn blob_path(&self, digest: &Digest) -> PathBuf {
+        let (folder, name) = digest.as_str().split_at(2);
+        self.store.dir.join("blobs").join(folder).join(name)
+    }
+}
+
+/// Writes `path` so that a reader sees all of it or nothing.
+pub(crate) fn write_whole(path: &Path, data: &[u8], durability: Durability) -> Result<()> {
+    path.parent().map_or(Ok(()), create_private_dir)?;
+    let partial = path.with_extension(format!("{}.partial", RecordId::random()));
+    let mut file = create_private_file(&partial)?;
+    file.write_all(data)
+        .and_then(|()| if durability == Durability::Person { file.sync_all() } else { Ok(()) })
+        .and_then(|()| fs::rename(&partial, path))
+        .inspect_err(|_| drop(fs::remove_file(&partial)))
+        .map_err(StoreError::file(path))
+}

@@ -1,0 +1,93 @@
+//! Runs, and noticing that a runner has died.
+
+use crate::open::{create_private_dir, create_private_file};
+use crate::{Durability, Reader, Result, Store, StoreError, Writer};
+use countersign_model::{AttemptSummary, Ending, Entry, Event, Finish, Run, RunId};
+use std::fs::{self, File, TryLockError};
+use std::path::PathBuf;
+
+/// Held while a run is alive. The system lets go of it however the runner ends, which a pid cannot promise.
+pub struct RunLock {
+    _file: File,
+    dir: PathBuf,
+}
+
+impl Drop for RunLock {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.dir);
+    }
+}
+
+impl Store {
+    /// Take it before recording the run, and keep it until its end is recorded.
+    pub fn lock_run(&self, run: &RunId) -> Result<RunLock> {
+        let dir = self.run_dir(run);
+        create_private_dir(&dir)?;
+        let path = dir.join("lock");
+        let file = create_private_file(&path)?;
+        file.lock().map_err(StoreError::file(&path))?;
+        Ok(RunLock { _file: file, dir })
+    }
+
+    /// Records as interrupted whatever a dead runner left unfinished.
+    pub fn close_dead_runs(&self) -> Result<()> {
+        let open = self.read(|reader| reader.open_runs())?;
+        for run in open.iter().filter(|run| !self.is_alive(run)) {
+            self.write(Durability::Machine, |writer| writer.end_run(run))?;
+            let _ = fs::remove_dir_all(self.run_dir(run));
+        }
+        Ok(())
+    }
+
+    fn is_alive(&self, run: &RunId) -> bool {
+        let lock = File::open(self.run_dir(run).join("lock"));
+        lock.is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    pub(crate) fn run_dir(&self, run: &RunId) -> PathBuf {
+        self.dir.join("runs").join(file_name(run.as_str()))
+    }
+}
+
+/// An imported id is another machine's text, and must not be able to name a path.
+pub(crate) fn file_name(id: &str) -> String {
+    format!("_{}", id.replace(|c: char| !c.is_ascii_alphanumeric(), "_"))
+}
+
+impl Reader<'_> {
+    pub(crate) fn run(&self, id: &RunId) -> Result<Run> {
+        let query = "SELECT body FROM records WHERE position = (SELECT record FROM runs WHERE id = ?)";
+        match self.json_rows(query, [id.as_str()])?.pop() {
+            Some(Entry::RunStarted(run)) => Ok(run),
+            _ => Err(StoreError::Damaged(format!("the record of run {id} is missing"))),
+        }
+    }
+
+    pub fn open_runs(&self) -> Result<Vec<RunId>> {
+        let ids: Vec<(String,)> = self.rows("SELECT id FROM runs WHERE NOT ended", [])?;
+        Ok(ids.into_iter().map(|(id,)| id.into()).collect())
+    }
+
+    pub fn is_stop_requested(&self, run: &RunId) -> Result<bool> {
+        Ok(self.value("SELECT stop_requested FROM runs WHERE id = ?", [run.as_str()])?.unwrap_or(false))
+    }
+}
+
+impl Writer<'_> {
+    /// Ends `run` unless it has ended. Its attempts that are still unfinished were interrupted.
+    pub fn end_run(&mut self, run: &RunId) -> Result<()> {
+        if self.value("SELECT ended FROM runs WHERE id = ?", [run.as_str()])?.unwrap_or(true) {
+            return Ok(());
+        }
+        let live: Vec<AttemptSummary> =
+            self.json_rows("SELECT summary FROM attempts WHERE live AND run = ?", [run.as_str()])?;
+        for summary in live {
+            let interrupted =
+                summary.ending.is_none().then(|| Event::Finished(Finish::new(Ending::Interrupted)));
+            for event in interrupted.into_iter().chain(summary.awaited.then_some(Event::Released)) {
+                self.append(&Entry::Attempt(summary.attempt.clone(), event))?;
+            }
+        }
+        self.append(&Entry::RunEnded(run.clone()))
+    }
+}

@@ -1,0 +1,184 @@
+//! Full-text search over titles, notes and console output.
+//!
+//! Indexing is five times slower than storing, so it is done after a run or before a search, and takes only the
+//! first and last megabyte of a step. The middle is scanned on request.
+
+use crate::{Durability, Reader, Result, Store, Writer};
+use countersign_model::{AttemptId, Entry, Event, Mark, SearchHit, without_escapes};
+use rusqlite::params;
+
+const INDEXED_AT_EACH_END: i64 = 1024 * 1024;
+const RECORDS_PER_TRANSACTION: i64 = 2000;
+const EXCERPT_CHARS: usize = 240;
+
+/// A record's text, a line at a time, with each line's place in the console if it has one.
+type Lines = Vec<(Option<u64>, String)>;
+
+impl Store {
+    pub fn update_search_index(&self) -> Result<()> {
+        while self.read(|reader| reader.has_unindexed_records())? {
+            self.write(Durability::Machine, |writer| writer.index_next_records())?;
+        }
+        Ok(())
+    }
+
+    /// The attempts in which one line has all the words of `text`, newest first, each at its first such line.
+    pub fn search(&self, text: &str, scan_unindexed: bool, limit: usize) -> Result<Vec<SearchHit>> {
+        self.update_search_index()?;
+        self.read(|reader| reader.search(&Needle::new(text), scan_unindexed, limit))
+    }
+}
+
+impl Writer<'_> {
+    pub(crate) fn clear_search_index(&self) -> Result<()> {
+        let sql =
+            "INSERT INTO search (search) VALUES ('delete-all'); UPDATE search_progress SET indexed_up_to = 0";
+        Ok(self.connection.execute_batch(sql)?)
+    }
+
+    fn index_next_records(&self) -> Result<()> {
+        let from = self.indexed_up_to()?;
+        let to = self.last_position()?.min(from + RECORDS_PER_TRANSACTION);
+        let records: Vec<(i64, String)> = self.rows(
+            "SELECT position, kind FROM records WHERE position > ? AND position <= ? AND attempt IS NOT NULL
+               AND kind IN ('queued', 'console', 'remarked', 'marked_up', 'answered', 'finished', 'decided')",
+            [from, to],
+        )?;
+        for (position, kind) in records {
+            if kind == "console" && !self.claim_chunk(position)? {
+                continue;
+            }
+            let text: String = self.lines_of(position)?.iter().flat_map(|(_, line)| [line, "\n"]).collect();
+            if !text.is_empty() {
+                self.execute("INSERT INTO search (rowid, text) VALUES (?, ?)", params![position, text])?;
+            }
+        }
+        self.execute("UPDATE search_progress SET indexed_up_to = ?", [to]).map(drop)
+    }
+
+    /// Marks a chunk as indexed if it is near either end of its step's output so far.
+    fn claim_chunk(&self, record: i64) -> Result<bool> {
+        let is_near = |side: &str| -> Result<bool> {
+            let query = format!(
+                "SELECT other.size FROM chunks this JOIN chunks other USING (attempt, step)
+                 WHERE this.record = ? AND other.first_line {side} this.first_line"
+            );
+            let mut statement = self.connection.prepare_cached(&query)?;
+            let mut bytes = 0;
+            for size in statement.query_map([record], |row| row.get::<_, i64>(0))? {
+                bytes += size?;
+                if bytes >= INDEXED_AT_EACH_END {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        };
+        let claimed = is_near("<")? || is_near(">")?;
+        if claimed {
+            self.execute("UPDATE chunks SET indexed = 1 WHERE record = ?", [record])?;
+        }
+        Ok(claimed)
+    }
+}
+
+impl Reader<'_> {
+    fn indexed_up_to(&self) -> Result<i64> {
+        Ok(self.value("SELECT indexed_up_to FROM search_progress", [])?.unwrap_or(0))
+    }
+
+    fn last_position(&self) -> Result<i64> {
+        Ok(self.value("SELECT coalesce(max(position), 0) FROM records", [])?.unwrap_or(0))
+    }
+
+    fn has_unindexed_records(&self) -> Result<bool> {
+        Ok(self.indexed_up_to()? < self.last_position()?)
+    }
+
+    fn search(&self, needle: &Needle, scan_unindexed: bool, limit: usize) -> Result<Vec<SearchHit>> {
+        let query = if scan_unindexed {
+            "SELECT position, attempt FROM records
+             WHERE position IN (SELECT rowid FROM search(?) UNION ALL SELECT record FROM chunks WHERE NOT indexed)
+             ORDER BY position DESC"
+        } else {
+            "SELECT position, attempt FROM search(?) JOIN records ON position = search.rowid ORDER BY search.rowid DESC"
+        };
+        let mut statement = self.connection.prepare_cached(query)?;
+        let candidates = statement.query_map([needle.fts_query()], |row| <(i64, String)>::try_from(row))?;
+        let mut hits: Vec<SearchHit> = Vec::new();
+        for candidate in candidates {
+            let (position, attempt) = candidate?;
+            let attempt = AttemptId::from(attempt);
+            let known = hits.iter().position(|hit| hit.summary.attempt == attempt);
+            if known.is_none() && hits.len() == limit {
+                break;
+            }
+            let Some((line, excerpt)) = needle.find(self.lines_of(position)?) else { continue };
+            match known {
+                // Candidates come newest first, so this line is earlier than the one found before.
+                Some(index) if line.is_some() => (hits[index].line, hits[index].excerpt) = (line, excerpt),
+                Some(_) => {}
+                None => {
+                    hits.extend(self.summary(&attempt)?.map(|summary| SearchHit { summary, line, excerpt }))
+                }
+            }
+        }
+        Ok(hits)
+    }
+
+    fn lines_of(&self, position: i64) -> Result<Lines> {
+        let Entry::Attempt(_, event) = self.entry_at(position)? else { return Ok(Vec::new()) };
+        let texts = match event {
+            Event::Console(chunk) => {
+                let text = self.blob(&chunk.blob)?.unwrap_or_default();
+                let lines = chunk.lines(&text);
+                return Ok(lines
+                    .map(|line| (Some(line.number), without_escapes(&line.text).into_owned()))
+                    .collect());
+            }
+            Event::Queued(queued) => {
+                let check = self.check(&queued.check)?;
+                [format!("{} {}", check.id, check.title)].into_iter().chain(check.covers).collect()
+            }
+            Event::Remarked(remark) => vec![remark.message],
+            Event::MarkedUp(markup) => markup.marks.into_iter().filter_map(note_text).collect(),
+            Event::Answered(answer) => answer.note.into_iter().chain(answer.ticket).collect(),
+            Event::Finished(finish) => Vec::from_iter(finish.reason),
+            Event::Decided(decision) => Vec::from_iter(decision.note),
+            _ => Vec::new(),
+        };
+        Ok(texts.into_iter().map(|text| (None, text)).collect())
+    }
+}
+
+fn note_text(mark: Mark) -> Option<String> {
+    match mark {
+        Mark::Note { text, .. } => Some(text),
+        Mark::Box { .. } | Mark::Arrow { .. } => None,
+    }
+}
+
+/// What a user typed, as lower-case words.
+struct Needle(Vec<String>);
+
+impl Needle {
+    fn new(text: &str) -> Self {
+        Self(text.replace('\0', " ").split_whitespace().map(str::to_lowercase).collect())
+    }
+
+    /// Each word is quoted, so none is FTS syntax, and may be the start of a longer one.
+    fn fts_query(&self) -> String {
+        let words = self.0.iter().filter(|word| word.chars().any(char::is_alphanumeric));
+        let phrases: Vec<_> = words.map(|word| format!("\"{}\"*", word.replace('"', "\"\""))).collect();
+        if phrases.is_empty() { "\"\"".to_owned() } else { phrases.join(" ") }
+    }
+
+    fn find(&self, lines: Lines) -> Option<(Option<u64>, String)> {
+        let first_word = self.0.first()?;
+        lines.into_iter().find_map(|(number, line)| {
+            let lower = line.to_lowercase();
+            let start = lower.find(first_word).filter(|_| self.0.iter().all(|word| lower.contains(word)))?;
+            let skipped = lower[..start].chars().count().saturating_sub(EXCERPT_CHARS / 3);
+            Some((number, line.chars().skip(skipped).take(EXCERPT_CHARS).collect()))
+        })
+    }
+}

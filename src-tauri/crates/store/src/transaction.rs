@@ -1,0 +1,96 @@
+//! Reading from one snapshot, and writing all or nothing.
+
+use crate::records::ChainEnd;
+use crate::{Result, Store, StoreError};
+use countersign_model::AttemptId;
+use rusqlite::{Connection, OptionalExtension, Params, TransactionBehavior};
+use serde::de::DeserializeOwned;
+use std::collections::BTreeSet;
+use std::ops::Deref;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    /// Survives a kill. A power cut may lose the last moments, which a new run can repeat.
+    Machine,
+    /// Survives a power cut, since a person's answer cannot be run again.
+    Person,
+}
+
+pub struct Reader<'a> {
+    pub(crate) connection: &'a Connection,
+    pub(crate) store: &'a Store,
+}
+
+pub struct Writer<'a> {
+    reader: Reader<'a>,
+    pub(crate) durability: Durability,
+    pub(crate) chain_end: Option<ChainEnd>,
+    /// Their rows in `attempts` are brought up to date once, as the transaction ends.
+    pub(crate) touched: BTreeSet<AttemptId>,
+}
+
+impl<'a> Deref for Writer<'a> {
+    type Target = Reader<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.reader
+    }
+}
+
+impl Store {
+    pub fn read<T, E: From<StoreError>>(&self, query: impl FnOnce(&Reader) -> Result<T, E>) -> Result<T, E> {
+        let mut connection = self.connection();
+        let snapshot = connection.transaction().map_err(StoreError::from)?;
+        query(&Reader { connection: &snapshot, store: self })
+    }
+
+    /// Holds the store's write lock throughout, so what `change` reads is still true when it writes.
+    pub fn write<T, E: From<StoreError>>(
+        &self,
+        durability: Durability,
+        change: impl FnOnce(&mut Writer) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut connection = self.connection();
+        let synchronous = if durability == Durability::Person { "FULL" } else { "NORMAL" };
+        connection.pragma_update(None, "synchronous", synchronous).map_err(StoreError::from)?;
+        let transaction =
+            connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(StoreError::from)?;
+        let reader = Reader { connection: &transaction, store: self };
+        let mut writer = Writer { reader, durability, chain_end: None, touched: BTreeSet::new() };
+        let outcome = change(&mut writer)?;
+        writer.save_chain_end()?;
+        writer.refresh_touched_attempts()?;
+        transaction.commit().map_err(StoreError::from)?;
+        Ok(outcome)
+    }
+}
+
+impl Reader<'_> {
+    pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
+        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
+    }
+
+    /// Every row, each as a tuple.
+    pub(crate) fn rows<T>(&self, sql: &str, params: impl Params) -> Result<Vec<T>>
+    where
+        T: for<'r> TryFrom<&'r rusqlite::Row<'r>, Error = rusqlite::Error>,
+    {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        Ok(statement.query_map(params, |row| T::try_from(row))?.collect::<Result<_, _>>()?)
+    }
+
+    /// The first column of the first row.
+    pub(crate) fn value<T: rusqlite::types::FromSql>(
+        &self,
+        sql: &str,
+        params: impl Params,
+    ) -> Result<Option<T>> {
+        Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?)
+    }
+
+    /// The first column of every row, read as JSON.
+    pub(crate) fn json_rows<T: DeserializeOwned>(&self, sql: &str, params: impl Params) -> Result<Vec<T>> {
+        let rows = self.rows::<(String,)>(sql, params)?;
+        rows.iter().map(|(json,)| Ok(serde_json::from_str(json)?)).collect()
+    }
+}
