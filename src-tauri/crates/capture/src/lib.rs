@@ -1,1 +1,14 @@
 //! Child processes, console streams, redaction, screenshots and image comparison.
+
+pub mod ansi;
+mod console;
+mod process;
+mod redact;
+pub mod screen;
+
+pub use console::Console;
+pub use process::{
+    Captured, Exit, ExitCause, Family, Limits, Listener, Output, Process, Spec, Status, Supervisor,
+    become_supervisor_if_asked,
+};
+pub use redact::{BadPattern, Redactor, secret_assignments};

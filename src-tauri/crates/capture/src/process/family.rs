@@ -1,0 +1,174 @@
+//! The processes and scratch files of one attempt.
+
+use super::child::Process;
+use super::link::FamilyId;
+use super::pipes::Pipes;
+use super::protocol::{Answer, Request, refuse_nul};
+use super::supervisor::{Pool, helper_lost};
+use super::{Exit, Limits, Listener, Spec};
+use crate::Console;
+use countersign_model::Stream;
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind};
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::time::Duration;
+use tokio::io::AsyncWriteExt;
+use tokio::net::unix::pipe;
+use tokio::task::JoinHandle;
+
+/// A pipe that is still open once the family is dead was passed to a stranger, who may keep it for ever.
+const LAST_OUTPUT_WAIT: Duration = Duration::from_secs(2);
+
+/// Dropping it ends its processes too, without waiting, and removes its scratch folder.
+pub struct Family {
+    id: FamilyId,
+    pool: Arc<Pool>,
+    scratch: OnceLock<PathBuf>,
+    readers: Mutex<Vec<JoinHandle<()>>>,
+}
+
+/// The start of what a process wrote to one stream, unredacted.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Captured {
+    pub bytes: Vec<u8>,
+    /// How much it wrote in all.
+    pub total: u64,
+}
+
+impl Captured {
+    pub fn is_truncated(&self) -> bool {
+        self.total > self.bytes.len() as u64
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub exit: Exit,
+    pub stdout: Captured,
+    pub stderr: Captured,
+}
+
+impl Family {
+    pub(super) fn new(id: FamilyId, pool: Arc<Pool>) -> Self {
+        Self { id, pool, scratch: OnceLock::new(), readers: Mutex::default() }
+    }
+
+    /// A private folder, made on first use.
+    pub fn scratch(&self) -> io::Result<&Path> {
+        if let Some(folder) = self.scratch.get() {
+            return Ok(folder);
+        }
+        let folder = self.pool.folder.join(self.id.to_string());
+        match fs::create_dir(&folder) {
+            Err(error) if error.kind() != ErrorKind::AlreadyExists => Err(error),
+            _ => Ok(self.scratch.get_or_init(|| folder)),
+        }
+    }
+
+    /// Starts a process in a group of its own. `listener` hears all that it and its children write.
+    pub async fn spawn(&self, mut spec: Spec, listener: impl Listener) -> io::Result<Process> {
+        refuse_nul(&spec)?;
+        let stdin = spec.stdin.take().map_or_else(|| Ok(File::open("/dev/null")?.into()), feed)?;
+        let (pipes, [stdout, stderr]) = Pipes::open(spec.merge_streams)?;
+        let outcome = self.pool.assign(self.id, Request::Spawn(spec, [stdin, stdout, stderr]))?;
+        match outcome.await {
+            Ok((Answer::Started(pid), status)) => {
+                let (process, reader) =
+                    Process::watch(pid, self.id, self.pool.clone(), status, pipes, listener);
+                self.readers.lock().unwrap_or_else(PoisonError::into_inner).push(reader);
+                Ok(process)
+            }
+            Ok((Answer::Refused(errno), _)) => Err(io::Error::from_raw_os_error(errno)),
+            Ok((Answer::Done, _)) | Err(_) => Err(helper_lost()),
+        }
+    }
+
+    /// Runs a process to its end, with its output on `console` as that of `step`, and returns the first
+    /// `keep` bytes of each stream.
+    pub async fn run(
+        &self,
+        spec: Spec,
+        console: &Console,
+        step: usize,
+        limits: Limits<'_>,
+        keep: usize,
+    ) -> io::Result<Output> {
+        let kept = Arc::<Mutex<[Captured; 2]>>::default();
+        let recorder = Recorder { console: console.clone(), step, keep, kept: kept.clone() };
+        let exit = self.spawn(spec, recorder).await?.wait(limits).await;
+        let [stdout, stderr] = std::mem::take(&mut *kept.lock().unwrap_or_else(PoisonError::into_inner));
+        Ok(Output { exit, stdout, stderr })
+    }
+
+    /// Whether anything that it started is alive, however far removed.
+    pub fn has_live_processes(&self) -> bool {
+        self.pool.serves(self.id)
+    }
+
+    /// Ends all that it started, with TERM and then KILL, and waits until they are gone and their output
+    /// is heard. It can start more afterwards.
+    pub async fn end(&self) {
+        if let Some(cleared) = self.pool.tell(self.id, Request::Clear) {
+            _ = cleared.await;
+        }
+        let readers = std::mem::take(&mut *self.readers.lock().unwrap_or_else(PoisonError::into_inner));
+        for mut reader in readers.into_iter().filter(|reader| !reader.is_finished()) {
+            if tokio::time::timeout(LAST_OUTPUT_WAIT, &mut reader).await.is_err() {
+                reader.abort();
+            }
+        }
+    }
+}
+
+impl Drop for Family {
+    fn drop(&mut self) {
+        self.pool.tell(self.id, Request::Clear);
+        self.scratch.get().inspect(|folder| remove_folder(folder));
+    }
+}
+
+/// Returns a pipe that yields `bytes`. A process that never reads it holds up nothing.
+fn feed(bytes: Vec<u8>) -> io::Result<OwnedFd> {
+    let (reader, writer) = io::pipe()?;
+    let mut writer = pipe::Sender::from_owned_fd(writer.into())?;
+    tokio::spawn(async move { writer.write_all(&bytes).await });
+    Ok(reader.into())
+}
+
+/// Removes a temporary folder, even if a command has made parts of it read-only.
+pub(super) fn remove_folder(folder: &Path) {
+    fn unlock(folder: &Path) {
+        _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries.filter(|it| it.file_type().is_ok_and(|kind| kind.is_dir())).for_each(|it| unlock(&it.path()));
+    }
+    if fs::remove_dir_all(folder).is_err_and(|error| error.kind() != ErrorKind::NotFound) {
+        unlock(folder);
+        _ = fs::remove_dir_all(folder);
+    }
+}
+
+struct Recorder {
+    console: Console,
+    step: usize,
+    keep: usize,
+    kept: Arc<Mutex<[Captured; 2]>>,
+}
+
+impl Listener for Recorder {
+    fn output(&mut self, stream: Stream, bytes: &[u8]) {
+        self.console.write(self.step, stream, bytes);
+        let mut kept = self.kept.lock().unwrap_or_else(PoisonError::into_inner);
+        let captured = &mut kept[usize::from(stream == Stream::Stderr)];
+        let room = self.keep.saturating_sub(captured.bytes.len());
+        captured.bytes.extend_from_slice(&bytes[..room.min(bytes.len())]);
+        captured.total += bytes.len() as u64;
+    }
+
+    fn closed(&mut self) {
+        self.console.end_step(self.step);
+    }
+}

@@ -1,0 +1,142 @@
+//! The helper process: it starts commands for the runner, and cleans up when the runner has gone.
+
+use super::protocol::{Answer, Reply, Request};
+use super::{Spec, Status, linux};
+use nix::errno::Errno;
+use nix::sys::signal::Signal;
+use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
+use nix::unistd::Pid;
+use std::io;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+use tokio::io::AsyncWriteExt;
+use tokio::net::UnixStream;
+use tokio::signal::unix::{self as signals, SignalKind};
+use tokio::time::timeout;
+
+/// The first argument of a helper. The second is the run's temporary folder.
+pub(super) const ARGUMENT: &str = "be_the_supervisor";
+pub(super) const FOLDER_PREFIX: &str = "countersign-run-";
+
+const GRACE: Duration = Duration::from_secs(1);
+const KILL_INTERVAL: Duration = Duration::from_millis(50);
+/// A process of another user, or one stuck in the kernel, cannot be killed, and must not hang the run.
+const KILL_ROUNDS: u32 = 100;
+
+/// Call first in `main`. If this process was started as a [`Supervisor`](super::Supervisor)'s helper, it
+/// does that job and exits.
+pub fn become_supervisor_if_asked() {
+    let mut args = std::env::args_os().skip(1);
+    let (Some(_), Some(folder)) = (args.next().filter(|first| first == ARGUMENT), args.next()) else {
+        return;
+    };
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let served = runtime.and_then(|runtime| runtime.block_on(serve(Path::new(&folder))));
+    std::process::exit(i32::from(served.is_err()));
+}
+
+async fn serve(folder: &Path) -> io::Result<()> {
+    let socket = std::os::unix::net::UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    // Started by hand, it has no runner, and the folder is not its to remove.
+    socket.peer_addr()?;
+    socket.set_nonblocking(true)?;
+    linux::adopt_orphans()?;
+    // Caught and not ignored, since commands would inherit an ignored signal.
+    for kind in [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup(), SignalKind::quit()] {
+        drop(signals::signal(kind)?);
+    }
+    let mut socket = UnixStream::from_std(socket)?;
+    let mut children = Children { changed: signals::signal(SignalKind::child())?, exits: Vec::new() };
+    while answer_next(&mut socket, &mut children).await.is_ok() {}
+    children.clear().await;
+    remove_run_folder(folder);
+    Ok(())
+}
+
+async fn answer_next(socket: &mut UnixStream, children: &mut Children) -> io::Result<()> {
+    let request = tokio::select! {
+        _ = children.changed.recv() => None,
+        _ = socket.readable() => match Request::receive(socket).await? {
+            None => return Ok(()),
+            request => request,
+        },
+    };
+    let answer = match request {
+        Some(request) => Some(children.carry_out(request).await),
+        None => None,
+    };
+    // Exits wait for the next reply after a start, so that the runner knows a process before its end.
+    let idle = !matches!(answer, Some(Answer::Started(_))) && children.reap();
+    let mut line = serde_json::to_vec(&Reply { answer, exits: std::mem::take(&mut children.exits), idle })?;
+    line.push(b'\n');
+    socket.write_all(&line).await
+}
+
+struct Children {
+    changed: signals::Signal,
+    /// Not yet reported.
+    exits: Vec<(i32, Status)>,
+}
+
+impl Children {
+    async fn carry_out(&mut self, request: Request) -> Answer {
+        match request {
+            Request::Spawn(spec, stdio) => return spawn(spec, stdio),
+            Request::Terminate(pid) => linux::signal_group(Pid::from_raw(pid), Signal::SIGTERM),
+            Request::Kill(pid) => linux::signal_group(Pid::from_raw(pid), Signal::SIGKILL),
+            Request::Clear => self.clear().await,
+        }
+        Answer::Done
+    }
+
+    /// Collects the children that have ended, and says whether none is left.
+    fn reap(&mut self) -> bool {
+        loop {
+            match waitpid(None, Some(WaitPidFlag::WNOHANG)) {
+                Ok(WaitStatus::Exited(pid, code)) => self.exits.push((pid.as_raw(), Status::Code(code))),
+                Ok(WaitStatus::Signaled(pid, signal, _)) => {
+                    self.exits.push((pid.as_raw(), Status::Signal(signal as i32)));
+                }
+                Ok(WaitStatus::StillAlive) => return false,
+                Err(Errno::ECHILD) => return true,
+                Ok(_) | Err(_) => {}
+            }
+        }
+    }
+
+    async fn clear(&mut self) {
+        let kills = (0..KILL_ROUNDS).map(|_| (Signal::SIGKILL, KILL_INTERVAL));
+        for (signal, patience) in std::iter::once((Signal::SIGTERM, GRACE)).chain(kills) {
+            if self.reap() {
+                return;
+            }
+            linux::signal_descendants(signal);
+            _ = timeout(patience, self.until_none_is_left()).await;
+        }
+    }
+
+    async fn until_none_is_left(&mut self) {
+        while !self.reap() {
+            self.changed.recv().await;
+        }
+    }
+}
+
+fn spawn(spec: Spec, [stdin, stdout, stderr]: [OwnedFd; 3]) -> Answer {
+    let mut command = Command::new(spec.program);
+    command.args(spec.args).current_dir(spec.cwd).env_clear().envs(spec.env).process_group(0);
+    match command.stdin(stdin).stdout(stdout).stderr(stderr).spawn() {
+        Ok(child) => Answer::Started(child.id().cast_signed()),
+        Err(error) => Answer::Refused(error.raw_os_error().unwrap_or(Errno::EINVAL as i32)),
+    }
+}
+
+/// Each helper of a run does this last, so the slowest finds nobody writing there any more.
+fn remove_run_folder(folder: &Path) {
+    if folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(FOLDER_PREFIX)) {
+        super::family::remove_folder(folder);
+    }
+}

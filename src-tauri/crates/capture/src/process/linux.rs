@@ -1,0 +1,98 @@
+//! Finding and signalling this process's descendants on Linux. Nothing else is ever signalled.
+
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::{Pid, getpid, setsid};
+use std::{fs, io};
+
+/// Still names this program after an upgrade has replaced its file.
+pub(super) const THIS_EXECUTABLE: &str = "/proc/self/exe";
+
+/// Leaves the runner's terminal and process group, and becomes the parent of every orphan below.
+pub(super) fn adopt_orphans() -> io::Result<()> {
+    setsid()?;
+    Ok(nix::sys::prctl::set_child_subreaper(true)?)
+}
+
+pub(super) fn signal_descendants(signal: Signal) {
+    send(&below(&[getpid()], &process_table()), signal);
+}
+
+/// Signals the descendants in `group`, and those of their children that have left it, as `timeout` does.
+pub(super) fn signal_group(group: Pid, signal: Signal) {
+    let table = process_table();
+    let ours = below(&[getpid()], &table);
+    let members = table.iter().filter(|entry| entry.group == group && ours.contains(&entry.pid));
+    let mut targets: Vec<Pid> = members.map(|entry| entry.pid).collect();
+    targets.extend(below(&targets, &table));
+    send(&targets, signal);
+}
+
+fn send(targets: &[Pid], signal: Signal) {
+    for &pid in targets {
+        // It may have ended since the table was read.
+        _ = kill(pid, signal);
+        // A stopped process would never see the signal.
+        _ = kill(pid, Signal::SIGCONT);
+    }
+}
+
+#[derive(Debug, PartialEq)]
+struct Entry {
+    pid: Pid,
+    parent: Pid,
+    group: Pid,
+}
+
+/// The descendants of `roots`, parents first, without the roots themselves.
+fn below(roots: &[Pid], table: &[Entry]) -> Vec<Pid> {
+    let mut found = roots.to_vec();
+    let mut visited = 0;
+    while let Some(&parent) = found.get(visited) {
+        for child in table.iter().filter(|entry| entry.parent == parent) {
+            if !found.contains(&child.pid) {
+                found.push(child.pid);
+            }
+        }
+        visited += 1;
+    }
+    found.split_off(roots.len())
+}
+
+fn process_table() -> Vec<Entry> {
+    let folders = fs::read_dir("/proc").into_iter().flatten().flatten();
+    let processes =
+        folders.filter(|folder| folder.file_name().as_encoded_bytes().iter().all(u8::is_ascii_digit));
+    let stats = processes.filter_map(|folder| fs::read(folder.path().join("stat")).ok());
+    stats.filter_map(|stat| parse_stat(&String::from_utf8_lossy(&stat))).collect()
+}
+
+/// Reads `pid (name) state parent group …`, where the name may hold anything.
+fn parse_stat(stat: &str) -> Option<Entry> {
+    let pid = |text: &str| text.parse().ok().map(Pid::from_raw);
+    let mut fields = stat.rsplit_once(") ")?.1.split(' ').skip(1);
+    Some(Entry {
+        pid: pid(stat.split_once(' ')?.0)?,
+        parent: pid(fields.next()?)?,
+        group: pid(fields.next()?)?,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(pid: i32, parent: i32, group: i32) -> Entry {
+        Entry { pid: Pid::from_raw(pid), parent: Pid::from_raw(parent), group: Pid::from_raw(group) }
+    }
+
+    #[test]
+    fn a_name_with_brackets_does_not_shift_the_fields() {
+        assert_eq!(parse_stat("40 (a) S 7 8 (b) S 30 35 35 0"), Some(entry(40, 30, 35)));
+    }
+
+    #[test]
+    fn siblings_and_ancestors_are_not_descendants() {
+        let table = [entry(1, 0, 1), entry(9, 7, 9), entry(5, 1, 5), entry(6, 1, 5), entry(7, 5, 7)];
+        assert_eq!(below(&[Pid::from_raw(5)], &table), [7, 9].map(Pid::from_raw));
+    }
+}

@@ -1,0 +1,22 @@
+//! Starts processes so that none of them can outlive its attempt, whatever happens to the runner.
+//!
+//! The runner never starts a command itself. A helper does: this executable, started again as a
+//! subreaper, so that even a daemon stays its descendant. A helper serves one [`Family`] for as long as
+//! that has a live process, which is how one attempt's strays are told from another's. A run whose
+//! attempts take turns therefore has one helper, and any other has as many as run at once.
+
+mod child;
+mod family;
+mod helper;
+mod link;
+mod linux;
+mod pipes;
+mod protocol;
+mod spec;
+mod supervisor;
+
+pub use child::{Exit, ExitCause, Limits, Listener, Process, Status};
+pub use family::{Captured, Family, Output};
+pub use helper::become_supervisor_if_asked;
+pub use spec::Spec;
+pub use supervisor::Supervisor;

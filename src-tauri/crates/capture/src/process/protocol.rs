@@ -1,0 +1,130 @@
+//! What the runner and a helper say to each other over their socket.
+//!
+//! A request is a length and then NUL-separated words, since arguments and variables need not be UTF-8.
+//! A reply is a line of JSON.
+
+use super::{Spec, Status};
+use nix::sys::socket::{ControlMessage, ControlMessageOwned, MsgFlags, recvmsg, sendmsg};
+use serde::{Deserialize, Serialize};
+use std::ffi::OsStr;
+use std::io::{self, ErrorKind, IoSlice, IoSliceMut};
+use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
+use std::os::unix::ffi::OsStrExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt, Interest};
+use tokio::net::UnixStream;
+use tokio::net::unix::OwnedWriteHalf;
+
+pub(super) enum Request {
+    /// With the process's standard input, output and error.
+    Spawn(Spec, [OwnedFd; 3]),
+    /// TERM to the group that this process leads.
+    Terminate(i32),
+    /// KILL to the group that this process leads.
+    Kill(i32),
+    /// End every process.
+    Clear,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) enum Answer {
+    Started(i32),
+    /// With the system's error number.
+    Refused(i32),
+    Done,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Reply {
+    /// To the oldest open request. None when the helper only reports exits.
+    pub answer: Option<Answer>,
+    pub exits: Vec<(i32, Status)>,
+    /// The helper has no descendant left.
+    pub idle: bool,
+}
+
+impl Request {
+    pub(super) async fn send(self, socket: &mut OwnedWriteHalf) -> io::Result<()> {
+        let words = self.encode();
+        let frame = [&words.len().to_ne_bytes()[..], &words].concat();
+        let fds: Vec<RawFd> = match &self {
+            Self::Spawn(_, stdio) => stdio.iter().map(AsRawFd::as_raw_fd).collect(),
+            _ => Vec::new(),
+        };
+        let stream: &UnixStream = socket.as_ref();
+        let send = || {
+            let (data, rights) = ([IoSlice::new(&frame)], [ControlMessage::ScmRights(&fds)]);
+            Ok(sendmsg::<()>(stream.as_raw_fd(), &data, &rights, MsgFlags::MSG_NOSIGNAL, None)?)
+        };
+        let sent = stream.async_io(Interest::WRITABLE, send).await?;
+        socket.write_all(&frame[sent..]).await
+    }
+
+    /// Call once the socket is readable. Fails when the runner has gone.
+    pub(super) async fn receive(socket: &mut UnixStream) -> io::Result<Option<Self>> {
+        let mut length = [0; size_of::<usize>()];
+        let (read, fds) = match socket.try_io(Interest::READABLE, || read_with_fds(socket, &mut length)) {
+            Err(error) if error.kind() == ErrorKind::WouldBlock => return Ok(None),
+            received => received?,
+        };
+        socket.read_exact(&mut length[read..]).await?;
+        let mut words = vec![0; usize::from_ne_bytes(length)];
+        socket.read_exact(&mut words).await?;
+        Self::decode(&words, fds).map(Some).ok_or_else(|| ErrorKind::InvalidData.into())
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        match self {
+            Self::Spawn(spec, _) => {
+                let head = format!("spawn\0{}", spec.args.len());
+                let mut words =
+                    vec![head.as_bytes(), spec.program.as_bytes(), spec.cwd.as_os_str().as_bytes()];
+                words.extend(spec.args.iter().map(|arg| arg.as_bytes()));
+                words.extend(spec.env.iter().flat_map(|(name, value)| [name.as_bytes(), value.as_bytes()]));
+                words.join(&0)
+            }
+            Self::Terminate(pid) => format!("terminate\0{pid}").into_bytes(),
+            Self::Kill(pid) => format!("kill\0{pid}").into_bytes(),
+            Self::Clear => b"clear".to_vec(),
+        }
+    }
+
+    fn decode(bytes: &[u8], fds: Vec<OwnedFd>) -> Option<Self> {
+        let mut words = bytes.split(|&byte| byte == 0).map(OsStr::from_bytes);
+        Some(match words.next()?.to_str()? {
+            "spawn" => {
+                let count = words.next()?.to_str()?.parse().ok()?;
+                let spec = Spec::new(words.next()?, words.next()?).args(words.by_ref().take(count));
+                let variables = std::iter::from_fn(|| words.next().zip(words.next()));
+                Self::Spawn(spec.envs(variables), fds.try_into().ok()?)
+            }
+            "terminate" => Self::Terminate(words.next()?.to_str()?.parse().ok()?),
+            "kill" => Self::Kill(words.next()?.to_str()?.parse().ok()?),
+            "clear" => Self::Clear,
+            _ => return None,
+        })
+    }
+}
+
+/// No process can be given a NUL, and here it would shift the words that follow.
+pub(super) fn refuse_nul(spec: &Spec) -> io::Result<()> {
+    let variables = spec.env.iter().flat_map(|(name, value)| [name, value]);
+    let words = spec.args.iter().chain(variables).chain([&spec.program]).map(|word| word.as_bytes());
+    if words.chain([spec.cwd.as_os_str().as_bytes()]).any(|word| word.contains(&0)) {
+        return Err(io::Error::new(ErrorKind::InvalidInput, "the command or a variable holds a NUL byte"));
+    }
+    Ok(())
+}
+
+fn read_with_fds(socket: &UnixStream, buffer: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
+    let mut space = nix::cmsg_space!([RawFd; 3]);
+    let mut data = [IoSliceMut::new(buffer)];
+    let message = recvmsg::<()>(socket.as_raw_fd(), &mut data, Some(&mut space), MsgFlags::MSG_CMSG_CLOEXEC)?;
+    let fds = message.cmsgs()?.flat_map(|control| match control {
+        ControlMessageOwned::ScmRights(fds) => fds,
+        _ => Vec::new(),
+    });
+    // SAFETY: the kernel has just opened these descriptors for this process, and nothing else knows them.
+    #[allow(unsafe_code)]
+    let owned = fds.map(|fd| unsafe { OwnedFd::from_raw_fd(fd) }).collect();
+    Ok((message.bytes, owned))
+}

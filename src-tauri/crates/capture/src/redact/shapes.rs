@@ -1,0 +1,71 @@
+//! Secrets that are known by their shape.
+
+use super::variables::is_secret;
+use super::{Found, Label};
+use regex::bytes::Regex;
+use std::sync::LazyLock;
+
+/// Each starts with fixed text, which lets the search skip most of a console. Where a pattern has a
+/// group, only that is masked.
+pub(super) const SHAPES: [(&str, &str); 4] = [
+    (
+        "token",
+        r"(?x-u) \b(?:
+            gh[pousr]_[A-Za-z0-9]{20,} | github_pat_\w{20,} | glpat-[\w-]{20,}
+            | xox[abeprs]-[A-Za-z0-9-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}\b | AIza[\w-]{30,}
+            | sk-(?:ant|proj)-[\w-]{16,} | sk-[A-Za-z0-9]{20,} | [sr]k_(?:live|test)_[A-Za-z0-9]{10,}
+            | whsec_[A-Za-z0-9]{16,} | npm_[A-Za-z0-9]{30,} | pypi-AgE[\w-]{30,} | hf_[A-Za-z0-9]{30,}
+            | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
+        )",
+    ),
+    (
+        "authorization",
+        r#"(?xi-u) authorization \\?["']? [\ \t]* : [\ \t]* \\?["']?
+            (?: (?:bearer|basic|token|negotiate|ntlm|apikey) [\ \t]+ ([\w.~+/=:|-]+)
+              | (?:digest|oauth|aws4-hmac-sha256) [\ \t]+ ([^\r\n]+)
+              | (?:[a-z]+[\ \t])? ([\w.~+/=:|-]{16,} | [\w.~+/=:|-]*[0-9][\w.~+/=:|-]{4,}) )"#,
+    ),
+    ("password", r#"(?-u)://[^\s/:@"'<>]*:([^\s/"<>$\[][^\s/"<>]*)@"#),
+    (
+        "private key",
+        r"(?x-u) -----BEGIN\ [A-Z\ ]*PRIVATE\ KEY[A-Z\ ]*----- (?:\s|\\[rn])+
+            ( [A-Za-z0-9+/=]{32,} (?: (?:\s|\\[rn])+ [A-Za-z0-9+/=]{32,} )* (?: (?:\s|\\[rn])+ [A-Za-z0-9+/=]+ )? )",
+    ),
+];
+
+/// The end of a telling name and its value, as `env` prints them and as a command sets them.
+pub(super) const ASSIGNMENT: &str = r#"(?x-u) (?:TOKEN|SECRET|PASS|KEY|CREDENTIAL) [A-Z0-9_]* =
+    (?: '([^'\n]+)' | "([^"$`\n]+)" | ([^\s'"$`;&|<>()\[\\\x1b]+) )"#;
+
+const KEY_HEADER: &[u8] = b"-----BEGIN ";
+
+pub(super) fn find(text: &[u8], found: &mut Vec<Found>) {
+    static COMPILED: LazyLock<[Regex; 4]> = LazyLock::new(|| SHAPES.map(|(_, pattern)| compile(pattern)));
+    static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| compile(ASSIGNMENT));
+    for (regex, (label, _)) in COMPILED.iter().zip(SHAPES) {
+        found.extend(regex.captures_iter(text).map(|groups| Found::in_groups(&groups, Label::from(label))));
+    }
+    for groups in ASSIGNED.captures_iter(text) {
+        let start = groups.get_match().start();
+        let is_in_name = |byte: &&u8| byte.is_ascii_alphanumeric() || **byte == b'_';
+        let from = start - text[..start].iter().rev().take_while(is_in_name).count();
+        let to = start + text[start..].iter().take_while(is_in_name).count();
+        let name = String::from_utf8_lossy(&text[from..to]);
+        let assigned = Found::in_groups(&groups, Label::from(&*name));
+        if is_secret(&name, &String::from_utf8_lossy(&text[assigned.secret.clone()])) {
+            found.push(Found { context: from..assigned.context.end, ..assigned });
+        }
+    }
+}
+
+/// Where a private key starts whose last line may be still to come, in text that ends with a whole line.
+pub(super) fn open_private_key(text: &[u8]) -> Option<usize> {
+    let start = memchr::memmem::find_iter(text, KEY_HEADER).last()?;
+    let mut lines = text[start..].trim_ascii_end().split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    let is_private = memchr::memmem::find(lines.next()?, b"PRIVATE KEY").is_some();
+    (is_private && lines.all(|line| line.len() >= 32 && !line.contains(&b' '))).then_some(start)
+}
+
+fn compile(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the built-in patterns are valid")
+}

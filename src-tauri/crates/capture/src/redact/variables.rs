@@ -1,0 +1,78 @@
+//! Which variables hold secrets.
+
+use regex::Regex;
+use std::sync::LazyLock;
+
+pub(super) const SHORTEST_SECRET: usize = 8;
+
+/// These count at the end of any word, as in `PGPASSWORD`.
+const ENDINGS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "APIKEY"];
+/// These count only as whole words, or `KEYBOARD` and `AUTHOR` would.
+const WORDS: &[&str] = &["KEY", "PASS", "PWD", "AUTH", "AUTHORIZATION", "PAT", "COOKIE", "SALT", "CREDS"];
+/// Words that only name a secret together with a following `KEY`, as in `SECRETKEY`.
+const KINDS_OF_KEY: &[&str] = &["SECRET", "ACCESS", "PRIVATE", "MASTER", "SIGNING", "LICENSE", "AUTH", "APP"];
+/// A name that ends with one of these is about a secret, and does not hold it.
+const ABOUT: &[&str] = &[
+    "FILE",
+    "PATH",
+    "DIR",
+    "SOCK",
+    "SOCKET",
+    "NAME",
+    "USER",
+    "USERNAME",
+    "TYPE",
+    "METHOD",
+    "MODE",
+    "HOST",
+    "ENDPOINT",
+    "PROVIDER",
+    "ENABLED",
+    "TTL",
+    "EXPIRY",
+    "ALGORITHM",
+];
+
+pub(super) fn is_secret(name: &str, value: &str) -> bool {
+    value.trim().chars().nth(SHORTEST_SECRET - 1).is_some() && suggests_a_secret(name) && !is_a_path(value)
+}
+
+fn suggests_a_secret(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    let words = name.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    let is_telling = |word: &str| {
+        let singular = word.strip_suffix('S').unwrap_or(word);
+        [word, singular].iter().any(|word| {
+            WORDS.contains(word)
+                || ENDINGS.iter().any(|ending| word.ends_with(ending))
+                || word.strip_suffix("KEY").is_some_and(|kind| KINDS_OF_KEY.contains(&kind))
+        })
+    };
+    // Git numbers the names of its settings as GIT_CONFIG_KEY_0 and so on.
+    let is_known_harmless = name == "PWD" || name.starts_with("GIT_CONFIG_KEY_");
+    !is_known_harmless
+        && words.clone().any(is_telling)
+        && !words.clone().next_back().is_some_and(|last| ABOUT.contains(&last))
+}
+
+/// Base64 may start with a slash too, so such a value is a path only if its first folder exists.
+fn is_a_path(value: &str) -> bool {
+    let first_folder = value.strip_prefix('/').and_then(|rest| rest.split_once('/')).map(|(first, _)| first);
+    ["./", "../", "~/"].iter().any(|start| value.starts_with(start))
+        || first_folder
+            .is_some_and(|first| !first.is_empty() && std::path::Path::new("/").join(first).is_dir())
+}
+
+/// The secrets that a script or an environment file assigns in so many words, as in `API_KEY="…"`.
+pub fn secret_assignments(text: &str) -> Vec<(String, String)> {
+    static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"([A-Za-z_][A-Za-z0-9_]*)=(?:'([^']*)'|"([^"$`]*)"|([^ \t\r\n'"$`;&|<>()]+))"#)
+            .expect("the pattern is valid")
+    });
+    if !text.contains('=') {
+        return Vec::new();
+    }
+    let assignments = ASSIGNMENT.captures_iter(text).map(|found| found.extract().1);
+    let secrets = assignments.filter(|[name, value]| is_secret(name, value));
+    secrets.map(|[name, value]| (name.to_owned(), value.to_owned())).collect()
+}
