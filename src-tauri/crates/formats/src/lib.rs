@@ -1,3 +1,11 @@
 //! Bytes in, model out; model in, text out. No processes.
 
+mod checks;
+mod ids;
+mod outline;
+pub mod plans;
+pub mod report;
+pub mod tasks;
 pub mod text;
+
+pub use checks::read_checks;

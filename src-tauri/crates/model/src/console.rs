@@ -71,3 +71,12 @@ pub fn without_escapes(text: &str) -> Cow<'_, str> {
         Cow::Borrowed(text)
     }
 }
+
+/// The start and the end of a console, for a report.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ConsoleExcerpt {
+    pub head: Vec<ConsoleLine>,
+    /// How many lines lie between the two.
+    pub omitted: u64,
+    pub tail: Vec<ConsoleLine>,
+}

@@ -1,0 +1,29 @@
+//! Gives each check of a file an id of its own.
+
+use countersign_model::Digest;
+use std::collections::HashMap;
+
+/// The ids given out so far, and how often each was asked for.
+#[derive(Default)]
+pub(crate) struct Ids(HashMap<String, u32>);
+
+impl Ids {
+    pub(crate) fn is_taken(&self, id: &str) -> bool {
+        self.0.contains_key(id)
+    }
+
+    /// `id` the first time, and `id~2`, `id~3` and so on after that.
+    pub(crate) fn claim(&mut self, id: &str) -> String {
+        let count = self.0.entry(id.to_owned()).and_modify(|count| *count += 1).or_insert(1);
+        match *count {
+            1 => id.to_owned(),
+            count => self.claim(&format!("{id}~{count}")),
+        }
+    }
+}
+
+/// An id made from the words of `names`, which therefore survives edits to anything else.
+pub(crate) fn derived<'a>(prefix: &str, names: impl IntoIterator<Item = &'a String>) -> String {
+    let words: Vec<_> = names.into_iter().flat_map(|name| name.split_whitespace().chain(["\n"])).collect();
+    format!("{prefix}-{:.6}", Digest::of(words.join(" ").as_bytes()))
+}

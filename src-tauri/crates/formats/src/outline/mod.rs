@@ -1,0 +1,129 @@
+//! A Markdown file as classified source lines, which the task and plan readers share.
+//!
+//! People indent and nest more loosely than CommonMark allows. So the parser says what is code or comment,
+//! and everything else is read from the source text.
+
+mod fence;
+mod hidden;
+mod label;
+mod line;
+mod value;
+
+pub(crate) use fence::{Fence, fenced};
+pub(crate) use label::Label;
+pub(crate) use line::{Kind, Line};
+pub(crate) use value::{Part, Value};
+
+use countersign_model::Diagnostic;
+use hidden::Hidden;
+use pulldown_cmark::{Event, Options, Parser};
+use std::borrow::Cow;
+
+const MAX_DEPTH: usize = 128;
+
+/// Non-breaking spaces come from editors and web pages, and nobody can see them.
+pub(crate) fn with_plain_spaces(text: &str) -> Cow<'_, str> {
+    const NON_BREAKING: [&str; 3] = ["\u{a0}", "\u{2007}", "\u{202f}"];
+    let present = NON_BREAKING.into_iter().filter(|space| text.contains(space));
+    present.fold(Cow::Borrowed(text), |text, space| Cow::Owned(text.replace(space, " ")))
+}
+
+/// The lines of `text`. A fence, a comment or front matter is one entry, however long.
+pub(crate) fn lines<'a>(file: &str, text: &'a str) -> Result<Vec<Line<'a>>, Diagnostic> {
+    let source = source_lines(text);
+    if let Some(line) = first_too_deep(&source) {
+        return Err(Diagnostic::new(file, format!("lists or quotes are nested more than {MAX_DEPTH} deep"))
+            .at(line.number)
+            .help("flatten the nesting"));
+    }
+    let hidden = Hidden::find(text, &source);
+    let mut lines = Vec::with_capacity(source.len());
+    let mut rest = source.as_slice();
+    while let Some(&first) = rest.first() {
+        let (line, count) = match hidden.block(rest) {
+            Some((kind, count)) => {
+                (Line { kind, raw: &text[first.start..rest[count - 1].end()], ..first }, count)
+            }
+            None => underlined_heading(lines.last(), rest).unwrap_or_else(|| (hidden.trim(first), 1)),
+        };
+        lines.push(line);
+        rest = &rest[count..];
+    }
+    Ok(lines)
+}
+
+fn source_lines(text: &str) -> Vec<Line<'_>> {
+    let mut start = 0;
+    let lines = text.split('\n').zip(1..).map(|(raw, number)| {
+        let line = Line::new(raw, number, start);
+        start += raw.len() + 1;
+        line
+    });
+    lines.collect()
+}
+
+fn first_too_deep<'a>(lines: &'a [Line<'a>]) -> Option<&'a Line<'a>> {
+    let mut indents: Vec<usize> = Vec::new();
+    lines.iter().filter(|line| line.bullet.is_some() || line.kind == Kind::Quote).find(|line| {
+        indents.truncate(indents.partition_point(|&indent| indent < line.indent));
+        indents.push(line.indent);
+        indents.len() - 1 + line.containers() > MAX_DEPTH
+    })
+}
+
+/// A line over `===` or `---`. Authors also put a rule straight under a field, which stays a field.
+fn underlined_heading<'a>(previous: Option<&Line>, lines: &[Line<'a>]) -> Option<(Line<'a>, usize)> {
+    let [line, underline, ..] = lines else { return None };
+    let stands_alone = line.is_paragraph() && previous.is_none_or(|previous| previous.kind != Kind::Text);
+    let is_all = |mark| underline.text.len() > 1 && underline.text.bytes().all(|byte| byte == mark);
+    let level = [b'=', b'-'].into_iter().position(is_all).filter(|_| stands_alone)?;
+    let is_title = !line.text.contains("**") && !line.text.contains(['|', '`']) && !line.text.ends_with('.');
+    is_title.then_some((Line { kind: Kind::Heading(level as u8 + 1), ..*line }, 2))
+}
+
+/// The source text that `lines` cover.
+pub(crate) fn source<'a>(text: &'a str, lines: &[Line]) -> &'a str {
+    match (lines.first(), lines.last()) {
+        (Some(first), Some(last)) => text[first.start..last.end()].trim_end().trim_start_matches('\n'),
+        _ => "",
+    }
+}
+
+/// One line of Markdown as a reader sees it: no emphasis, backticks or link targets.
+pub(crate) fn without_markup(markdown: &str) -> String {
+    if !markdown.contains(['*', '_', '`', '[', '\\', '&', '~', '<']) {
+        return markdown.trim().to_owned();
+    }
+    // As a heading, so that a leading "1." or "-" is not taken for a list.
+    let heading = format!("# {markdown}");
+    let mut text = String::new();
+    for event in Parser::new_ext(&heading, Options::ENABLE_STRIKETHROUGH) {
+        match event {
+            Event::InlineHtml(tag) if is_formatting_tag(&tag) => {}
+            Event::Text(part) | Event::Code(part) | Event::InlineHtml(part) => text.push_str(&part),
+            _ => {}
+        }
+    }
+    text.trim().to_owned()
+}
+
+/// Other angle brackets are usually placeholders, such as `<name>`, and must stay.
+fn is_formatting_tag(tag: &str) -> bool {
+    let name = tag.trim_start_matches(['<', '/']).split([' ', '>', '/']).next().unwrap_or_default();
+    ["!--", "a", "b", "i", "u", "em", "strong", "code", "kbd", "span", "sub", "sup"].contains(&name)
+}
+
+/// The headings that enclose the line being read, outermost first.
+#[derive(Default)]
+pub(crate) struct Trail<T>(Vec<(u8, T)>);
+
+impl<T> Trail<T> {
+    pub(crate) fn enter(&mut self, level: u8, heading: T) {
+        self.0.retain(|(outer, _)| *outer < level);
+        self.0.push((level, heading));
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = &T> {
+        self.0.iter().map(|(_, heading)| heading)
+    }
+}

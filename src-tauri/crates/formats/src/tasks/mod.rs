@@ -1,0 +1,79 @@
+//! Reads verification tasks from Markdown.
+
+mod assert;
+mod body;
+mod command;
+mod field;
+mod marker;
+mod modifier;
+mod operand;
+mod place;
+mod scan;
+mod skipped;
+mod task;
+mod tick;
+
+pub use tick::{tick, without_ticks};
+
+use crate::outline::{self, Kind};
+use countersign_model::{CheckFile, CheckKind, Diagnostic};
+use marker::Marker;
+
+/// The tasks in `text`, which comes from [`crate::text::decode`]. Having none is one of the problems.
+pub fn read(file: &str, text: &str) -> CheckFile {
+    match scan::scan(file, text) {
+        Ok(scan) => scan.found,
+        Err(problem) => CheckFile { problems: vec![problem], ..CheckFile::empty(CheckKind::Task, file) },
+    }
+}
+
+/// Whether it is named `tasks.md`, or has a task marker that counts.
+pub fn is_task_file(file: &str, text: &str) -> bool {
+    if file.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("tasks.md")) {
+        return true;
+    }
+    if !text.contains("**TEST:") && !text.contains("**HUMAN") {
+        return false;
+    }
+    let text = outline::with_plain_spaces(text);
+    let is_marker = |line: &outline::Line| line.kind == Kind::Text && Marker::leading(line.text).is_some();
+    // Reading a file that is nested too deeply says so.
+    outline::lines(file, &text).map_or(true, |lines| lines.iter().any(is_marker))
+}
+
+/// The warnings about one file or task.
+struct Warnings<'a> {
+    file: &'a str,
+    found: Vec<Diagnostic>,
+}
+
+impl<'a> Warnings<'a> {
+    fn new(file: &'a str) -> Self {
+        Self { file, found: Vec::new() }
+    }
+
+    fn add(&mut self, line: u32, message: impl Into<String>, help: impl Into<String>) {
+        self.found.push(Diagnostic::new(self.file, message).at(line).help(help));
+    }
+}
+
+/// What follows `words` at the start of `text`, in any letter case and with any spacing.
+fn after_words<'a>(text: &'a str, words: &str) -> Option<&'a str> {
+    words.split(' ').try_fold(text.trim_start(), |text, word| {
+        let (start, rest) = text.split_at_checked(word.len())?;
+        let splits_a_word = word.ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric);
+        (start.eq_ignore_ascii_case(word) && !splits_a_word).then(|| rest.trim_start())
+    })
+}
+
+/// What follows the first of `phrases` that `text` starts with.
+fn after_any<'a>(text: &'a str, phrases: &[&str]) -> Option<&'a str> {
+    phrases.iter().find_map(|words| after_words(text, words))
+}
+
+/// Whether `word` is `intended`, give or take a slip of the fingers.
+fn resembles(word: &str, intended: &str) -> bool {
+    let slips = if intended.len() > 6 { 2 } else { 1 };
+    word.len().abs_diff(intended.len()) <= slips
+        && strsim::osa_distance(&word.to_lowercase(), intended) <= slips
+}

@@ -1,0 +1,112 @@
+//! Tells the prose of a step from the code and the quotations in it.
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Segment<'a> {
+    Prose(&'a str),
+    /// With its backticks.
+    Code(&'a str),
+    /// With its quotes.
+    Quoted(&'a str),
+}
+
+/// The segments of `text` in order. A backtick or quote that is never closed is prose.
+pub fn segments(text: &str) -> impl Iterator<Item = Segment<'_>> {
+    Segments { rest: text, literal: None, unclosed: Vec::new() }
+}
+
+/// The content of the code span that `text` starts with, and what follows the span.
+pub fn code_span(text: &str) -> Option<(&str, &str)> {
+    let width = backticks(text);
+    let mut at = width;
+    while width > 0 {
+        at += text[at..].find('`')?;
+        let run = backticks(&text[at..]);
+        if run == width {
+            let content = &text[width..at];
+            let unpadded = content.strip_prefix(' ').and_then(|content| content.strip_suffix(' '));
+            return Some((unpadded.unwrap_or(content), &text[at + run..]));
+        }
+        at += run;
+    }
+    None
+}
+
+fn backticks(text: &str) -> usize {
+    text.bytes().take_while(|&byte| byte == b'`').count()
+}
+
+/// The characters that may close a quotation opened by `opener`. Editors curl quotes unevenly.
+pub fn closing_quotes(opener: char) -> Option<&'static [char]> {
+    match opener {
+        '"' | '“' | '”' | '„' => Some(&['"', '”', '“']),
+        '\'' | '‘' | '’' => Some(&['\'', '’', '‘']),
+        _ => None,
+    }
+}
+
+struct Segments<'a> {
+    rest: &'a str,
+    /// Found while looking for the end of the prose before it.
+    literal: Option<Segment<'a>>,
+    /// Quotes known to have no partner further on, so that the search is not repeated.
+    unclosed: Vec<char>,
+}
+
+impl<'a> Segments<'a> {
+    fn quotation(&mut self, text: &'a str, opener: char) -> Option<&'a str> {
+        let closers = closing_quotes(opener).filter(|_| !self.unclosed.contains(&opener))?;
+        let mut ends = text.match_indices(closers).skip(1).map(|(at, quote)| (at, at + quote.len()));
+        let end = ends.find(|&(at, end)| {
+            let is_apostrophe = closers[0] == '\'' && text[end..].starts_with(char::is_alphanumeric);
+            !is_apostrophe && !text[..at].ends_with('\\')
+        });
+        if end.is_none() {
+            self.unclosed.push(opener);
+        }
+        end.map(|(_, end)| &text[..end])
+    }
+}
+
+impl<'a> Iterator for Segments<'a> {
+    type Item = Segment<'a>;
+
+    fn next(&mut self) -> Option<Segment<'a>> {
+        if let Some(literal) = self.literal.take() {
+            return Some(literal);
+        }
+        let text = std::mem::take(&mut self.rest);
+        let mut previous = ' ';
+        for (at, char) in text.char_indices() {
+            let here = &text[at..];
+            let literal = match (char, std::mem::replace(&mut previous, char)) {
+                ('`', '`' | '\\') => None,
+                ('`', _) => code_span(here).map(|(_, rest)| Segment::Code(&here[..here.len() - rest.len()])),
+                (_, before) if before.is_alphanumeric() => None,
+                _ => self.quotation(here, char).map(Segment::Quoted),
+            };
+            if let Some(Segment::Code(written) | Segment::Quoted(written)) = literal {
+                (self.rest, self.literal) = (&here[written.len()..], literal);
+                return if at == 0 { self.literal.take() } else { Some(Segment::Prose(&text[..at])) };
+            }
+        }
+        (!text.is_empty()).then_some(Segment::Prose(text))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Segment::*, *};
+
+    #[test]
+    fn code_and_quotations_are_set_apart() {
+        let found: Vec<_> = segments(r#"Run ``a ` b`` and see "x \" y" or ‘it’s’"#).collect();
+        let (code, double) = (Code("``a ` b``"), Quoted(r#""x \" y""#));
+        assert_eq!(found, [Prose("Run "), code, Prose(" and see "), double, Prose(" or "), Quoted("‘it’s’")]);
+    }
+
+    #[test]
+    fn apostrophes_and_unclosed_marks_are_prose() {
+        let text = "the user's 5\" disk isn't `open";
+        assert_eq!(segments(text).collect::<Vec<_>>(), [Prose(text)]);
+    }
+}
