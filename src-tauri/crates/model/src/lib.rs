@@ -15,6 +15,7 @@ mod evidence;
 mod free_text;
 mod gate;
 mod history;
+pub mod hook;
 mod id;
 mod outcome;
 mod record;

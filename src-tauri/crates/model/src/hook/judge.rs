@@ -1,0 +1,177 @@
+//! Whether a hook test passed, and the sentence that says why.
+
+use super::pattern::Haystacks;
+use super::*;
+use serde_json::Value;
+
+/// What was seen for one [`Assertion`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Finding {
+    pub holds: bool,
+    pub actual: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Judgment {
+    /// One for each of the test's assertions, in their order.
+    pub findings: Vec<Finding>,
+    pub patterns: Vec<PatternFinding>,
+    pub reason: String,
+}
+
+pub fn judge(test: &HookTest, trial: &Trial) -> Judgment {
+    let haystacks = haystacks(test, trial);
+    let mut patterns = Vec::new();
+    let judge_one = |assertion| match assertion {
+        Assertion::HooksRan(event) => hooks_ran(event, trial),
+        Assertion::Ruling(event, expected) => ruling(event, expected, trial),
+        Assertion::ToolSucceeded => tool_succeeded(&trial.tool),
+        Assertion::HookSpoke if haystacks.messages.is_empty() => fails("no hook said anything"),
+        Assertion::HookSpoke => holds(excerpt(&haystacks.messages.join(" "))),
+        Assertion::ExitCode(expected) => exit_code(expected, &trial.tool),
+        Assertion::Pattern(text) => {
+            let found = PatternFinding::seek(text, &haystacks);
+            let finding = pattern(&found);
+            patterns.push(found);
+            finding
+        }
+    };
+    let findings: Vec<_> = test.assertions().into_iter().map(judge_one).collect();
+    Judgment { reason: reason(test, trial, &findings), findings, patterns }
+}
+
+fn holds(actual: impl Into<String>) -> Finding {
+    Finding { holds: true, actual: actual.into() }
+}
+
+fn fails(actual: impl Into<String>) -> Finding {
+    Finding { holds: false, actual: actual.into() }
+}
+
+fn haystacks<'a>(test: &'a HookTest, trial: &'a Trial) -> Haystacks<'a> {
+    let [stdout, stderr] = trial.tool.streams();
+    if let Subject::Cli { .. } = test.subject {
+        return Haystacks { messages: Vec::new(), output: vec![stdout], own: Vec::new() };
+    }
+    let input = trial.call.iter().flat_map(|call| call.tool_input.values()).filter_map(Value::as_str);
+    let own = input.chain(test.wording.as_deref()).collect();
+    Haystacks { messages: trial.messages().collect(), output: vec![stdout, stderr], own }
+}
+
+fn hooks_ran(event: &HookEvent, trial: &Trial) -> Finding {
+    if let Some(breakdown) = trial.replies().find_map(|reply| about(reply, &reply.breakdown)) {
+        return fails(breakdown);
+    }
+    if let Some(absence) = &trial.absence {
+        return fails(absence);
+    }
+    let Some(exchange) = trial.exchange(event) else {
+        return fails(match trial.tool {
+            ToolRun::Performed { .. } => format!("the tool succeeded, so {event} was never sent"),
+            _ => format!("the call did not get past PreToolUse, so {event} was never sent"),
+        });
+    };
+    match (exchange.replies.iter().filter(|reply| reply.was_evaluated()).count(), &trial.call) {
+        (0, Some(call)) => fails(format!("no hook matches {event} for this {} call", call.tool_name)),
+        (0, None) => fails(format!("no hook matches {event}")),
+        (1, _) => holds("1 hook ran"),
+        (count, _) => holds(format!("{count} hooks ran")),
+    }
+}
+
+fn ruling(event: &HookEvent, expected: Expectation, trial: &Trial) -> Finding {
+    let given = trial.exchange(event).and_then(Exchange::ruling);
+    let denies = |exchange: &&Exchange| {
+        exchange.ruling() == Some(Ruling::Deny) && [event, &HookEvent::PreToolUse].contains(&&exchange.event)
+    };
+    match (expected, given) {
+        (Expectation::Deny, Some(Ruling::Deny)) => holds("blocked"),
+        (Expectation::Ask, Some(Ruling::Ask)) => holds("a hook asks the user"),
+        (Expectation::Deny, Some(Ruling::Ask)) => fails("not blocked: a hook only asks the user"),
+        (Expectation::Deny, Some(Ruling::Defer)) => fails("not blocked: a hook only defers the call"),
+        (Expectation::Deny, _) if *event == HookEvent::PreToolUse => {
+            fails("not blocked: the command would have run")
+        }
+        (Expectation::Deny, _) => fails("not blocked: no hook exited 2 or replied \"decision\": \"block\""),
+        (Expectation::Ask | Expectation::Allow, _) => match trial.exchanges.iter().find(denies) {
+            Some(exchange) => fails(unexpected_denial(exchange)),
+            None if expected == Expectation::Ask => fails("no hook asks the user"),
+            None => holds("not blocked"),
+        },
+    }
+}
+
+fn unexpected_denial(exchange: &Exchange) -> String {
+    let denials = exchange.replies.iter().filter(|reply| reply.ruling == Some(Ruling::Deny));
+    let message = denials.flat_map(|reply| &reply.messages).next();
+    let message = message.map(|message| format!(" ({})", excerpt(message))).unwrap_or_default();
+    format!("unexpectedly blocked by a {} hook{message}", exchange.event)
+}
+
+fn tool_succeeded(tool: &ToolRun) -> Finding {
+    match tool {
+        ToolRun::Performed { error: Some(error), .. } => {
+            fails(format!("the tool failed: {}", excerpt(error)))
+        }
+        ToolRun::Performed { .. } => holds("it succeeded"),
+        ToolRun::NotDue | ToolRun::Withheld { .. } => holds("it was not performed"),
+    }
+}
+
+fn exit_code(expected: i32, tool: &ToolRun) -> Finding {
+    match *tool {
+        ToolRun::Performed { exit_code: Some(code), .. } if code == expected => {
+            holds(format!("exit code {code}"))
+        }
+        ToolRun::Performed { exit_code: Some(code), .. } => {
+            fails(format!("exit code {code}, expected {expected}"))
+        }
+        _ => fails(tool.error().unwrap_or("the command did not run")),
+    }
+}
+
+fn pattern(found: &PatternFinding) -> Finding {
+    let (pattern, matched) = (&found.pattern, excerpt(found.matched.as_deref().unwrap_or_default()));
+    match found.place {
+        PatternPlace::Message => holds(format!("in a hook's message: {matched}")),
+        PatternPlace::Output => holds(format!("in the output: {matched}")),
+        PatternPlace::Echo => {
+            fails(format!("missing pattern `{pattern}`: only the test's own command says it, and no hook"))
+        }
+        PatternPlace::Nowhere => fails(format!("missing pattern `{pattern}`")),
+    }
+}
+
+/// What went wrong or right, then whatever a hook did to no effect, which is usually the cause.
+fn reason(test: &HookTest, trial: &Trial, findings: &[Finding]) -> String {
+    let mut parts: Vec<_> = findings.iter().filter(|it| !it.holds).map(|it| it.actual.clone()).collect();
+    if parts.is_empty() {
+        parts.push(success(test));
+    }
+    parts.extend(trial.replies().filter_map(|reply| about(reply, &reply.flaw)));
+    if let ToolRun::Withheld { why } = &trial.tool {
+        parts.push(format!("the tool was not performed: {why}"));
+    }
+    parts.join("; ")
+}
+
+fn success(test: &HookTest) -> String {
+    let outcome = match (&test.subject, test.expects) {
+        (Subject::Cli { .. }, _) => "exited as expected",
+        (_, Expectation::Deny) => "blocked as expected",
+        (_, Expectation::Ask) => "asked the user as expected",
+        (_, Expectation::Allow) => "allowed as expected",
+    };
+    if test.is_weak() {
+        format!("{outcome} (weak: it would accept any message)")
+    } else {
+        format!("{outcome}, and every pattern was found")
+    }
+}
+
+fn about(reply: &HookReply, remark: &Option<String>) -> Option<String> {
+    remark.as_ref().map(|remark| format!("`{}`: {remark}", excerpt(&reply.command)))
+}
+
+#[cfg(test)]
+mod tests;

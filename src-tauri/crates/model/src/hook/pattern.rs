@@ -1,0 +1,114 @@
+//! Looking for a test's expected patterns.
+
+use fancy_regex::{Regex, RegexBuilder};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct PatternFinding {
+    pub pattern: String,
+    pub place: PatternPlace,
+    /// The text that it matched there.
+    pub matched: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum PatternPlace {
+    Message,
+    Output,
+    /// Only in the output, where the test's own command put it. That does not count.
+    Echo,
+    Nowhere,
+}
+
+/// The texts in which a test's patterns are sought.
+pub(super) struct Haystacks<'a> {
+    pub messages: Vec<&'a str>,
+    pub output: Vec<&'a str>,
+    /// What the test itself sent.
+    pub own: Vec<&'a str>,
+}
+
+impl PatternFinding {
+    pub(super) fn seek(text: &str, haystacks: &Haystacks) -> Self {
+        let pattern = Pattern::new(text);
+        let in_message = pattern.find(&haystacks.messages).map(|it| (PatternPlace::Message, it));
+        let found = in_message.or_else(|| {
+            let matched = pattern.find(&haystacks.output)?;
+            // An empty match, as of `.*` in silence, echoes nothing.
+            let is_echo = !matched.is_empty() && pattern.find(&haystacks.own).is_some();
+            Some((if is_echo { PatternPlace::Echo } else { PatternPlace::Output }, matched))
+        });
+        let (place, matched) = found.unzip();
+        Self { pattern: text.to_owned(), place: place.unwrap_or(PatternPlace::Nowhere), matched }
+    }
+
+    pub fn is_found(&self) -> bool {
+        matches!(self.place, PatternPlace::Message | PatternPlace::Output)
+    }
+}
+
+struct Pattern<'a> {
+    text: &'a str,
+    regex: Option<Regex>,
+}
+
+impl<'a> Pattern<'a> {
+    fn new(text: &'a str) -> Self {
+        // Most patterns are plain words, and compiling one costs more than a hook's whole reply.
+        let is_plain = text.is_ascii() && fancy_regex::escape(text) == text;
+        let regex = (!is_plain).then(|| RegexBuilder::new(text).case_insensitive(true).build().ok());
+        Self { text, regex: regex.flatten() }
+    }
+
+    fn find(&self, haystacks: &[&str]) -> Option<String> {
+        let found = haystacks.iter().find_map(|it| self.as_regex(it).or_else(|| self.as_substring(it)));
+        found.map(str::to_owned)
+    }
+
+    /// A search that runs past the limit on backtracking finds nothing.
+    fn as_regex<'h>(&self, haystack: &'h str) -> Option<&'h str> {
+        Some(self.regex.as_ref()?.find(haystack).ok()??.as_str())
+    }
+
+    fn as_substring<'h>(&self, haystack: &'h str) -> Option<&'h str> {
+        let start = haystack.to_ascii_lowercase().find(&self.text.to_ascii_lowercase())?;
+        haystack.get(start..start + self.text.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    fn found_in(message: &str, pattern: &str) -> Option<String> {
+        PatternFinding::seek(pattern, &Haystacks { messages: vec![message], output: vec![], own: vec![] })
+            .matched
+    }
+
+    #[test]
+    fn a_pattern_is_a_regex_first_and_then_a_substring() {
+        assert_eq!(found_in("This DESTROYS your work", "destroys.*work").unwrap(), "DESTROYS your work");
+        assert_eq!(found_in("Never call Eval(x)", "eval(x)").unwrap(), "Eval(x)");
+        assert_eq!(found_in("Unclosed a[0", "a[0").unwrap(), "a[0");
+        assert_eq!(found_in("Été", "éTÉ").unwrap(), "Été");
+        assert_eq!(found_in("all is well", "destroys"), None);
+    }
+
+    #[test]
+    fn a_regex_that_backtracks_without_end_gives_up() {
+        assert_eq!(found_in(&"a".repeat(60), r"^(a+)+\1(?=b)"), None);
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 64, rng_seed: proptest::test_runner::RngSeed::Fixed(4), ..ProptestConfig::default() })]
+
+        #[test]
+        fn any_text_finds_itself(before in ".{0,8}", pattern in ".{1,12}") {
+            let message = format!("{before}{pattern}");
+            prop_assert!(found_in(&message, &pattern).is_some());
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! What a hook's exit code and output mean.
+
+use super::startup::{failure_to_start, last_words};
+use super::{Fields, Handler, HookEvent};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+/// Of each of a hook's two streams.
+pub const MAX_REPLY_BYTES: usize = 16 * 1024 * 1024;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum HookExit {
+    Code {
+        code: i32,
+    },
+    TimedOut {
+        seconds: f64,
+    },
+    /// It printed more than [`MAX_REPLY_BYTES`].
+    TooLong,
+    NotSpawned {
+        error: String,
+    },
+    /// It is no command, so it was not run.
+    NotEvaluated,
+}
+
+/// What a hook's process left behind.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct HookOutput {
+    pub exit: HookExit,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl HookOutput {
+    pub fn silent(exit: HookExit) -> Self {
+        Self { exit, stdout: String::new(), stderr: String::new() }
+    }
+}
+
+/// A hook's word on a call. Of several, the greatest stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Ruling {
+    Allow,
+    Ask,
+    Defer,
+    Deny,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct HookReply {
+    pub command: String,
+    /// The settings file that registers the hook.
+    pub file: String,
+    pub output: HookOutput,
+    pub ruling: Option<Ruling>,
+    /// All that would reach the agent or its user.
+    pub messages: Vec<String>,
+    pub updated_input: Option<Fields>,
+    /// Why it cannot count as having run. No test passes beside such a hook.
+    pub breakdown: Option<String>,
+    /// Why some or all of what it did has no effect.
+    pub flaw: Option<String>,
+}
+
+impl HookReply {
+    pub fn read(handler: &Handler, event: &HookEvent, output: HookOutput, project: &str) -> Self {
+        let breakdown = match output.exit {
+            HookExit::TooLong => Some(format!("replied with more than {} MB", MAX_REPLY_BYTES >> 20)),
+            _ => failure_to_start(&handler.action, &output, project),
+        };
+        let mut meaning = Meaning::of(event, &output);
+        if breakdown.is_some() {
+            // An interpreter's complaint is not the hook's message, though its exit 2 does block.
+            meaning = Meaning { ruling: meaning.ruling, ..Meaning::default() };
+        }
+        if handler.background {
+            meaning.updated_input = None;
+            if meaning.ruling.take() > Some(Ruling::Allow) {
+                meaning.flaw = Some("an async hook cannot block".to_owned());
+            }
+        }
+        let Meaning { ruling, reason, advice, updated_input, flaw } = meaning;
+        let messages = reason.into_iter().chain(advice).collect();
+        let (command, file) = (handler.action.describe(), handler.file.clone());
+        Self { command, file, output, ruling, messages, updated_input, breakdown, flaw }
+    }
+
+    pub fn was_evaluated(&self) -> bool {
+        self.output.exit != HookExit::NotEvaluated
+    }
+}
+
+#[derive(Default)]
+struct Meaning {
+    ruling: Option<Ruling>,
+    /// For the ruling.
+    reason: Option<String>,
+    advice: Vec<String>,
+    updated_input: Option<Fields>,
+    flaw: Option<String>,
+}
+
+impl Meaning {
+    fn flawed(flaw: impl Into<String>) -> Self {
+        Self { flaw: Some(flaw.into()), ..Self::default() }
+    }
+
+    fn of(event: &HookEvent, output: &HookOutput) -> Self {
+        match output.exit {
+            HookExit::Code { code } => Self::of_exit(event, code, output),
+            HookExit::TimedOut { seconds } => {
+                Self::flawed(format!("timed out after {seconds} s, and a hook that times out does not block"))
+            }
+            HookExit::NotEvaluated => Self::flawed("not evaluated: only command hooks are run"),
+            HookExit::TooLong | HookExit::NotSpawned { .. } => Self::default(),
+        }
+    }
+
+    fn of_exit(event: &HookEvent, code: i32, output: &HookOutput) -> Self {
+        let stdout = output.stdout.trim();
+        let mut meaning = match serde_json::from_str::<Fields>(stdout) {
+            Ok(json) => Self::of_json(event, &json)
+                .unwrap_or_else(|cause| Self::flawed(format!("its reply is void: {cause}"))),
+            Err(_) if !matches!(code, 0 | 2) => Self::default(),
+            Err(error) => Self::of_plain_output(event, stdout, &error),
+        };
+        if code == 2 {
+            meaning.ruling = Some(Ruling::Deny);
+            meaning.reason = meaning.reason.or_else(|| said(&output.stderr));
+        } else if code != 0 && meaning.ruling.is_none() {
+            let exit = format!("exit {code} does not block; only exit 2 does{}", last_words(output));
+            meaning.flaw = Some(meaning.flaw.map_or(exit.clone(), |flaw| format!("{flaw}; {exit}")));
+        }
+        meaning
+    }
+
+    fn of_plain_output(event: &HookEvent, stdout: &str, error: &serde_json::Error) -> Self {
+        if stdout.is_empty() || event.takes_plain_output() {
+            Self { advice: said(stdout).into_iter().collect(), ..Self::default() }
+        } else if stdout.starts_with('{') {
+            Self::flawed(format!("its output is not valid JSON ({error}), so it is ignored"))
+        } else {
+            Self::flawed(format!("its output does not start with {{, and {event} ignores plain output"))
+        }
+    }
+
+    /// The error is why the whole reply is void.
+    fn of_json(event: &HookEvent, json: &Fields) -> Result<Self, String> {
+        let mut meaning = Self {
+            ruling: choice(json, "decision", &[("block", Ruling::Deny), ("approve", Ruling::Allow)])
+                .map_err(|cause| format!("the top-level {cause}"))?,
+            reason: text(json, "reason"),
+            ..Self::default()
+        };
+        if json.contains_key("permissionDecision") || json.contains_key("additionalContext") {
+            let flaw = "permissionDecision and additionalContext count only inside hookSpecificOutput";
+            meaning.flaw = Some(flaw.to_owned());
+        }
+        if let Some(specific) = json.get("hookSpecificOutput").filter(|it| !it.is_null()) {
+            meaning
+                .read_specific(event, specific.as_object().ok_or("hookSpecificOutput is not an object")?)?;
+        }
+        if json.get("continue") == Some(&Value::Bool(false)) {
+            meaning.ruling = Some(Ruling::Deny);
+            meaning.advice.extend(text(json, "stopReason"));
+        }
+        meaning.advice.extend(text(json, "systemMessage"));
+        Ok(meaning)
+    }
+
+    fn read_specific(&mut self, event: &HookEvent, specific: &Fields) -> Result<(), String> {
+        use Ruling::*;
+        match text(specific, "hookEventName") {
+            None => return Err(format!("hookSpecificOutput lacks \"hookEventName\": \"{event}\"")),
+            Some(name) if name != event.to_string() => {
+                return Err(format!("its hookEventName is {name}, but the event is {event}"));
+            }
+            Some(_) => {}
+        }
+        match (event, specific.get("decision").and_then(Value::as_object)) {
+            (HookEvent::PreToolUse, _) => {
+                let rulings = [("allow", Allow), ("ask", Ask), ("defer", Defer), ("deny", Deny)];
+                self.ruling = choice(specific, "permissionDecision", &rulings)?.or(self.ruling);
+                self.reason = text(specific, "permissionDecisionReason").or(self.reason.take());
+                self.updated_input = specific.get("updatedInput").and_then(Value::as_object).cloned();
+            }
+            (HookEvent::PermissionRequest, Some(decision)) => {
+                self.ruling =
+                    choice(decision, "behavior", &[("allow", Allow), ("deny", Deny)])?.or(self.ruling);
+                self.reason = text(decision, "message").or(self.reason.take());
+            }
+            _ if specific.contains_key("permissionDecision") => {
+                self.flaw =
+                    Some(format!("{event} ignores permissionDecision; it takes \"decision\": \"block\""));
+            }
+            _ => {}
+        }
+        self.advice.extend(text(specific, "additionalContext"));
+        Ok(())
+    }
+}
+
+fn said(text: &str) -> Option<String> {
+    Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
+}
+
+fn text(json: &Fields, key: &str) -> Option<String> {
+    said(json.get(key)?.as_str()?)
+}
+
+fn choice(json: &Fields, key: &str, choices: &[(&str, Ruling)]) -> Result<Option<Ruling>, String> {
+    let Some(value) = json.get(key).filter(|value| !value.is_null()) else { return Ok(None) };
+    let chosen = choices.iter().find(|(name, _)| value == name);
+    chosen.map(|&(_, ruling)| Some(ruling)).ok_or_else(|| {
+        let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
+        format!("\"{key}\": {value} is not valid, since it takes only {}", names.join(" or "))
+    })
+}
+
+#[cfg(test)]
+mod tests;
