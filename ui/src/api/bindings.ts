@@ -262,6 +262,11 @@ export type EditedCommand = { step: number, script: string, };
  */
 export type Ending = "completed" | "timed_out" | "errored" | "blocked" | "skipped" | "deferred" | "stopped" | "interrupted";
 
+/**
+ * What the window tells errors apart by.
+ */
+export type ErrorCode = "input" | "store" | "refused" | "system" | "not_found" | "already_answered" | "untrusted";
+
 export type Evidence = { name: string, step: number | null, blob: Digest, size: number, kind: EvidenceKind, };
 
 export type EvidenceKind = { "type": "image", width: number, height: number, origin: ImageOrigin, } | { "type": "text" } | { "type": "detail" };
@@ -349,6 +354,16 @@ rendered: Digest, reviewer: string, };
 
 export type Point = { x: number, y: number, };
 
+export type Preferences = { reviewer: string | null, 
+/**
+ * Whether an approval in the window ticks the task's checkbox.
+ */
+tick: boolean, 
+/**
+ * Project roots, the latest first.
+ */
+recent: Array<string>, };
+
 export type ProjectView = { name: string, root: string, branch: string | null, commit: string | null, reviewer: string, 
 /**
  * Whether an approval in the window ticks the task's checkbox.
@@ -369,6 +384,12 @@ export type Rect = { x: number, y: number, width: number, height: number, };
 export type Remark = { severity: Severity, step: number | null, message: string, };
 
 export type Reply = "done" | "blocked" | "holds" | "does_not_hold" | "not_checked";
+
+export type RetryPreview = { commands: Array<string>, 
+/**
+ * Somebody on this machine has already asked to run this very text.
+ */
+was_asked_for: boolean, };
 
 /**
  * What a person may say at a checkpoint, other than Retry.

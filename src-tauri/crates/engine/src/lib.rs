@@ -1,5 +1,30 @@
 //! Runs checks and takes decisions: the one API behind the command line and the window.
+//!
+//! A [`Project`] is a folder of checks, and reading it touches no store. A [`Desk`] joins a project to its
+//! store: it starts runs, answers their questions, and says what is signed off.
 
+mod board;
+mod demo;
+mod desk;
+mod error;
+mod evidence;
+mod inbox;
+mod preferences;
+mod project;
+mod rerun;
+mod review;
+mod run;
+mod task_job;
+mod tasks;
+mod tick;
+mod trust;
 mod views;
 
+pub use countersign_capture::become_supervisor_if_asked;
+pub use demo::copy_demo;
+pub use desk::Desk;
+pub use error::{Error, ErrorCode, Result};
+pub use preferences::Preferences;
+pub use project::{Discovery, Project, Selection, Source};
+pub use run::{Job, RunEvent, RunHandle, RunOptions};
 pub use views::*;

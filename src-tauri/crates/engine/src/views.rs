@@ -155,3 +155,10 @@ pub struct UntrustedCommands {
     pub root: String,
     pub commands: Vec<String>,
 }
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RetryPreview {
+    pub commands: Vec<String>,
+    /// Somebody on this machine has already asked to run this very text.
+    pub was_asked_for: bool,
+}

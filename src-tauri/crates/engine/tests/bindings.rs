@@ -12,9 +12,12 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<AttemptView>();
     types.visit::<Board>();
     types.visit::<ConsoleLine>();
+    types.visit::<ErrorCode>();
     types.visit::<HistoryFilter>();
     types.visit::<Inbox>();
+    types.visit::<Preferences>();
     types.visit::<ProjectView>();
+    types.visit::<RetryPreview>();
     types.visit::<Ruling>();
     types.visit::<SearchHit>();
     types.visit::<UntrustedCommands>();

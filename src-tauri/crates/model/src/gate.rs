@@ -45,6 +45,15 @@ impl GateState {
         }
     }
 
+    /// Of a check, from the attempt that speaks for it and that attempt's [`stale_cause`].
+    pub fn of_check(attempt: Option<&AttemptSummary>, stale: Option<StaleCause>) -> Self {
+        match (attempt, stale) {
+            (None, _) => Self::NeverRun,
+            (Some(_), Some(_)) => Self::Stale,
+            (Some(attempt), None) => attempt.state,
+        }
+    }
+
     pub fn is_approval(self) -> bool {
         matches!(self, Self::Approved | Self::Waived)
     }

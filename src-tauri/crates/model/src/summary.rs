@@ -90,6 +90,7 @@ impl AttemptSummary {
             Some(Ending::Interrupted) => self.started_at.is_none(),
             _ => false,
         };
-        self.question.is_some() && (self.decision.is_some() || !abandoned)
+        let is_being_retried = self.decision.is_some() && self.awaited;
+        self.question.is_some() && !is_being_retried && (self.decision.is_some() || !abandoned)
     }
 }

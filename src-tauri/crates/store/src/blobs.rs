@@ -1,7 +1,7 @@
 //! Content-addressed bytes. Small ones live in the database, since a file each would cost more than the task.
 
 use crate::open::{create_private_dir, create_private_file};
-use crate::{Durability, Reader, Result, StoreError, Writer};
+use crate::{Durability, Reader, Result, Store, StoreError, Writer};
 use countersign_model::{Digest, RecordId};
 use rusqlite::params;
 use std::fs;
@@ -47,6 +47,15 @@ impl Writer<'_> {
             write_whole(&self.blob_path(&blob.digest), &blob.data, self.durability)?;
         }
         Ok(())
+    }
+}
+
+impl Store {
+    /// A copy of an image under `images/`, for programs that read files. None if the store no longer has it.
+    pub fn image_file(&self, digest: &Digest) -> Result<Option<PathBuf>> {
+        let Some(png) = self.read(|reader| reader.blob(digest))? else { return Ok(None) };
+        let path = self.dir.join("images").join(format!("{digest}.png"));
+        write_whole(&path, &png, Durability::Machine).map(|()| Some(path))
     }
 }
 

@@ -26,15 +26,14 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub fn start(store: Arc<Store>) -> Self {
+    pub fn start(store: Store) -> Self {
         let (sender, receiver) = sync_channel(QUEUE_LENGTH);
         let failure = Arc::new(OnceLock::new());
         let failed = Arc::clone(&failure);
-        let store = Arc::downgrade(&store);
         std::thread::spawn(move || {
             while let Some(batch) = Batch::collect(&receiver) {
                 // After a gap, later records could make an attempt look better than it was.
-                if let Some(store) = store.upgrade().filter(|_| failed.get().is_none())
+                if failed.get().is_none()
                     && let Err(error) = batch.commit(&store)
                 {
                     let _ = failed.set(error);

@@ -1,0 +1,105 @@
+//! Every check with its sign-off.
+
+use crate::desk::host_name;
+use crate::views::*;
+use crate::{Desk, Discovery, Result};
+use countersign_model::*;
+use std::collections::{BTreeSet, HashMap};
+
+pub(crate) const RECENT_RESULTS: u32 = 10;
+
+/// Many checks watch the same globs, and each fingerprint reads their files.
+pub(crate) type WatchedFiles<'a> = HashMap<&'a [String], Option<Fingerprint>>;
+
+impl Desk {
+    /// Of the whole project.
+    pub fn board(&self) -> Result<Board> {
+        self.board_of(&self.project.checks(&[])?, &Scope::default())
+    }
+
+    pub fn board_of(&self, found: &Discovery, scope: &Scope) -> Result<Board> {
+        let mut watched = WatchedFiles::new();
+        let files = found.sources.iter().map(|source| self.board_file(&source.file, scope, &mut watched));
+        let files = files.collect::<Result<Vec<_>>>()?;
+        let states = files.iter().flat_map(|file| &file.rows).map(|row| row.state);
+        Ok(Board {
+            gate: GateCount::of(states, found.all_problems().count()),
+            files,
+            suggested_plans: found.suggested_plans.clone(),
+            problems: found.problems.clone(),
+            warnings: found.warnings.clone(),
+        })
+    }
+
+    fn board_file<'a>(
+        &self,
+        file: &'a CheckFile,
+        scope: &Scope,
+        watched: &mut WatchedFiles<'a>,
+    ) -> Result<BoardFile> {
+        let rows = file
+            .checks
+            .iter()
+            .map(|check| self.board_row(check, scope, watched))
+            .collect::<Result<Vec<_>>>()?;
+        let cycles =
+            rows.iter().filter_map(|row| row.cycle).chain(file.problems.iter().filter_map(|it| it.cycle));
+        let cycles = BTreeSet::from_iter(cycles).into_iter().map(|cycle| {
+            let states = rows.iter().filter(|row| row.cycle == Some(cycle)).map(|row| row.state);
+            let invalid = file.problems.iter().filter(|problem| problem.cycle == Some(cycle)).count();
+            CycleGate { cycle, gate: GateCount::of(states, invalid) }
+        });
+        Ok(BoardFile {
+            kind: file.kind,
+            file: file.file.clone(),
+            title: file.title.clone(),
+            reading: file.reading.clone(),
+            cycles: cycles.collect(),
+            problems: file.problems.clone(),
+            warnings: file.warnings.clone(),
+            gate: GateCount::of(rows.iter().map(|row| row.state), file.problems.len()),
+            rows,
+        })
+    }
+
+    pub(crate) fn board_row<'a>(
+        &self,
+        check: &'a Check,
+        scope: &Scope,
+        watched: &mut WatchedFiles<'a>,
+    ) -> Result<BoardRow> {
+        let text = check.text_fingerprint();
+        let (host, worktree) = (host_name(), self.project.root().to_string_lossy());
+        let (latest, recent) = self.store.read(|reader| -> Result<_> {
+            let latest = reader.speaking_attempt(&check.key, &text, (&host, &worktree), scope)?;
+            Ok((latest, reader.recent_attempts(&check.key, RECENT_RESULTS)?))
+        })?;
+        let watched =
+            watched.entry(&check.watches).or_insert_with(|| self.project.watched_fingerprint(&check.watches));
+        let stale_because = latest.as_ref().and_then(|attempt| stale_cause(attempt, &text, watched.as_ref()));
+        Ok(BoardRow {
+            key: check.key.clone(),
+            id: check.id.clone(),
+            title: check.title.clone(),
+            line: check.line,
+            cycle: check.cycle,
+            headings: check.headings.clone(),
+            classification: check.classification,
+            classification_reason: check.classification_reason.clone(),
+            state: GateState::of_check(latest.as_ref(), stale_because),
+            stale_because,
+            latest,
+            flaky: is_flaky(&recent),
+            recent: oldest_first(&recent),
+        })
+    }
+}
+
+pub(crate) fn oldest_first(recent: &[AttemptSummary]) -> Vec<RecentResult> {
+    let result = |it: &AttemptSummary| RecentResult {
+        attempt: it.attempt.clone(),
+        status: it.status,
+        state: it.state,
+    };
+    recent.iter().rev().map(result).collect()
+}

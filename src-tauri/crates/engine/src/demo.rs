@@ -1,0 +1,38 @@
+//! The built-in demo project.
+
+use crate::preferences::write_whole;
+use crate::{Error, Result};
+use include_dir::{Dir, DirEntry, include_dir};
+use std::path::{Path, PathBuf};
+
+static DEMO: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../../demo");
+
+/// Copies the demo to a scratch folder of the user's and returns that. Files that she has edited there are kept.
+pub fn copy_demo() -> Result<PathBuf> {
+    let scratch = dirs::cache_dir().unwrap_or_else(std::env::temp_dir);
+    let root = scratch.join("countersign").join(env!("CARGO_PKG_VERSION")).join("demo");
+    copy_missing(&DEMO, &root)?;
+    Ok(root)
+}
+
+fn copy_missing(folder: &Dir<'_>, target: &Path) -> Result<()> {
+    for entry in folder.entries() {
+        // Stored as `dot-claude`, agent settings have no effect on the repository that holds the demo.
+        let name = entry.path().file_name().unwrap_or_default().to_string_lossy();
+        let path = target
+            .join(name.strip_prefix("dot-").map_or_else(|| name.to_string(), |rest| format!(".{rest}")));
+        match entry {
+            DirEntry::Dir(inner) => copy_missing(inner, &path)?,
+            DirEntry::File(_) if path.exists() => {}
+            DirEntry::File(file) => {
+                write_whole(&path, file.contents())?;
+                #[cfg(unix)]
+                if file.contents().starts_with(b"#!") {
+                    let executable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+                    std::fs::set_permissions(&path, executable).map_err(Error::file(&path))?;
+                }
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,109 @@
+//! A project joined to its store.
+
+use crate::{Error, Preferences, Project, ProjectView, Result};
+use countersign_capture::Redactor;
+use countersign_model::{Attempt, AttemptId, Diagnostic};
+use countersign_store::{Reader, Store};
+use std::sync::Arc;
+use std::time::Duration;
+
+/// How often anyone who waits looks for another process's writes.
+pub(crate) const POLL_INTERVAL: Duration = Duration::from_millis(50);
+
+/// Cheap to clone. Its methods block on the store, briefly, unless they are `async`.
+#[derive(Clone)]
+pub struct Desk {
+    pub(crate) project: Arc<Project>,
+    pub(crate) store: Arc<Store>,
+}
+
+impl Desk {
+    /// Opens the project's store, creating it if need be.
+    pub fn open(project: Project) -> Result<Self> {
+        let store = Store::open(project.store_dir())?;
+        store.close_dead_runs()?;
+        Ok(Self { project: Arc::new(project), store: Arc::new(store) })
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn project_view(&self) -> ProjectView {
+        let root = self.project.root();
+        let (branch, commit) = self.project.head();
+        ProjectView {
+            name: root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned(),
+            root: root.to_string_lossy().into_owned(),
+            branch,
+            commit,
+            reviewer: self.reviewer(),
+            tick: Preferences::load().tick,
+        }
+    }
+
+    /// The name that signs this user's answers: her own choice, else git's, else her login.
+    pub fn reviewer(&self) -> String {
+        let chosen = Preferences::load().reviewer.or_else(|| self.project.git_user());
+        chosen.or_else(|| std::env::var("USER").ok()).unwrap_or_else(|| "reviewer".to_owned())
+    }
+
+    /// A number that changes whenever the store has, or a runner has died. Poll it to stay up to date.
+    pub fn revision(&self) -> Result<u64> {
+        self.store.close_dead_runs()?;
+        Ok(self.store.revision()?)
+    }
+
+    pub fn attempt(&self, id: &AttemptId) -> Result<Attempt> {
+        self.store.read(|reader| known_attempt(reader, id))
+    }
+
+    /// The one attempt whose id starts with `prefix`.
+    pub fn find_attempt(&self, prefix: &str) -> Result<AttemptId> {
+        let mut found = self.store.read(|reader| reader.attempts_starting_with(prefix))?;
+        match found.pop() {
+            None => Err(Error::UnknownAttempt(prefix.to_owned())),
+            Some(id) if found.is_empty() => Ok(id),
+            Some(_) => Err(Error::AmbiguousAttempt(prefix.to_owned())),
+        }
+    }
+
+    /// Waits until `found` makes something of the attempt.
+    pub async fn wait_for<T>(
+        &self,
+        id: &AttemptId,
+        mut found: impl FnMut(Attempt) -> Option<T>,
+    ) -> Result<T> {
+        let mut seen = None;
+        loop {
+            let revision = Some(self.revision()?);
+            if revision != seen
+                && let Some(outcome) = found(self.attempt(id)?)
+            {
+                return Ok(outcome);
+            }
+            seen = revision;
+            tokio::time::sleep(POLL_INTERVAL).await;
+        }
+    }
+
+    /// Masks the secrets of the environment and the patterns of the settings.
+    pub(crate) fn redactor(&self) -> Result<Redactor> {
+        let variables = self.project.environment().iter();
+        let variables =
+            variables.map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()));
+        Redactor::new(variables, &self.project.settings()?.redact.patterns).map_err(|error| {
+            Diagnostic::new("countersign.toml", error.to_string())
+                .help("mend it under [redact] patterns")
+                .into()
+        })
+    }
+}
+
+pub(crate) fn known_attempt(reader: &Reader, id: &AttemptId) -> Result<Attempt> {
+    reader.attempt(id)?.ok_or_else(|| Error::UnknownAttempt(id.to_string()))
+}
+
+pub(crate) fn host_name() -> String {
+    gethostname::gethostname().to_string_lossy().into_owned()
+}

@@ -1,0 +1,77 @@
+//! What waits for a person, and one attempt as she is shown it.
+
+use crate::board::{RECENT_RESULTS, oldest_first};
+use crate::desk::known_attempt;
+use crate::views::*;
+use crate::{Desk, Result};
+use countersign_model::*;
+use similar::{ChangeTag, TextDiff};
+
+const DECIDED_LISTED: u32 = 50;
+
+impl Desk {
+    pub fn inbox(&self, decided_since: Timestamp) -> Result<Inbox> {
+        self.store.read(|reader| {
+            let (decided, decided_count) = reader.decided_since(decided_since, DECIDED_LISTED)?;
+            Ok(Inbox {
+                waiting: reader.waiting_attempts()?,
+                running: reader.running_attempts()?,
+                decided,
+                decided_count,
+            })
+        })
+    }
+
+    pub fn attempt_view(&self, id: &AttemptId) -> Result<AttemptView> {
+        self.store.read(|reader| {
+            let attempt = known_attempt(reader, id)?;
+            let key = &attempt.check.key;
+            let earlier =
+                reader.last_decided_before(key, id)?.map(|id| known_attempt(reader, &id)).transpose()?;
+            let (recommendation, advice) = recommendation(&attempt);
+            Ok(AttemptView {
+                summary: AttemptSummary::of(&attempt),
+                checkpoint_reason: checkpoint_reason(&attempt).map(|reason| reason.to_string()),
+                recommendation,
+                advice: advice.to_owned(),
+                can_approve: attempt.decision().is_none()
+                    && may_decide(&attempt, Verdict::Approved, true).is_ok(),
+                approval_is_waiver: approval_is_waiver(&attempt),
+                open_step: attempt.open_step(),
+                answerable_steps: attempt.answerable_steps(),
+                adjustments: attempt.adjustment.iter().flat_map(Adjustment::describe).collect(),
+                recent: oldest_first(&reader.recent_attempts(key, RECENT_RESULTS)?),
+                earlier: earlier.map(|earlier| compare(earlier, &attempt)),
+                retried_by: reader.retry_of(id)?,
+                attempt,
+            })
+        })
+    }
+}
+
+fn compare(earlier: Attempt, now: &Attempt) -> EarlierAttempt {
+    EarlierAttempt {
+        summary: AttemptSummary::of(&earlier),
+        images: earlier.images().cloned().collect(),
+        edit: if earlier.text == now.text {
+            Vec::new()
+        } else {
+            edit(&earlier.check.source, &now.check.source)
+        },
+        markups: earlier.markups,
+    }
+}
+
+fn edit(before: &str, after: &str) -> Vec<EditLine> {
+    let (before, after) = (format!("{}\n", before.trim_end()), format!("{}\n", after.trim_end()));
+    let diff = TextDiff::from_lines(&before, &after);
+    let lines = diff.iter_all_changes().map(|line| EditLine {
+        change: match line.tag() {
+            ChangeTag::Equal => LineChange::Kept,
+            ChangeTag::Delete => LineChange::Removed,
+            ChangeTag::Insert => LineChange::Added,
+        },
+        text: line.value().trim_end().to_owned(),
+    });
+    lines.collect()
+}

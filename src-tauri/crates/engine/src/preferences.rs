@@ -1,0 +1,63 @@
+//! A user's own choices, kept outside every project.
+
+use crate::{Error, Result};
+use serde::{Deserialize, Serialize};
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use ts_rs::TS;
+
+const RECENT_PROJECTS: usize = 8;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Preferences {
+    pub reviewer: Option<String>,
+    /// Whether an approval in the window ticks the task's checkbox.
+    pub tick: bool,
+    /// Project roots, the latest first.
+    pub recent: Vec<String>,
+}
+
+impl Preferences {
+    /// The defaults, where none are saved or they cannot be read.
+    pub fn load() -> Self {
+        fs::read(Self::path()).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+    }
+
+    pub fn update(change: impl FnOnce(&mut Self)) -> Result<()> {
+        let mut preferences = Self::load();
+        change(&mut preferences);
+        preferences.reviewer = preferences.reviewer.filter(|name| !name.trim().is_empty());
+        write_whole(&Self::path(), &serde_json::to_vec_pretty(&preferences).unwrap_or_default())
+    }
+
+    pub fn remember_project(root: &Path) -> Result<()> {
+        let root = root.to_string_lossy().into_owned();
+        Self::update(|preferences| {
+            preferences.recent.retain(|other| *other != root);
+            preferences.recent.insert(0, root);
+            preferences.recent.truncate(RECENT_PROJECTS);
+        })
+    }
+
+    fn path() -> PathBuf {
+        config_dir().join("preferences.json")
+    }
+}
+
+pub(crate) fn config_dir() -> PathBuf {
+    dirs::config_dir().unwrap_or_default().join("countersign")
+}
+
+/// Replaces `path` so that a reader sees the old file or the new one, never a part.
+pub(crate) fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let write = || {
+        fs::create_dir_all(folder)?;
+        let mut partial = tempfile::NamedTempFile::new_in(folder)?;
+        partial.write_all(bytes)?;
+        partial.persist(path).map(drop).map_err(|failure| failure.error)
+    };
+    write().map_err(Error::file(path))
+}

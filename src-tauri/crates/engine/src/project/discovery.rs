@@ -1,0 +1,159 @@
+//! Finding a project's checks.
+
+use super::settings::SETTINGS_FILE;
+use super::{Project, STORE_OUTSIDE_GIT, Source};
+use crate::{Error, Result};
+use countersign_formats::{plans, tasks};
+use countersign_model::{Diagnostic, Digest};
+use std::path::Path;
+
+/// Skipped even where no ignore file says so.
+const NEVER_SCANNED: &[&str] = &[".git", "node_modules", ".venv", STORE_OUTSIDE_GIT];
+
+#[derive(Default)]
+pub struct Discovery {
+    pub sources: Vec<Source>,
+    /// Files that look like test plans and are not listed in the settings.
+    pub suggested_plans: Vec<String>,
+    /// Files that should hold checks and cannot be read.
+    pub problems: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Discovery {
+    fn add(&mut self, loaded: Result<Source>) -> Result<()> {
+        match loaded {
+            Ok(source) => self.sources.push(source),
+            Err(Error::Input(problem)) => self.problems.push(*problem),
+            Err(other) => return Err(other),
+        }
+        Ok(())
+    }
+
+    /// Makes it a problem that there is no check at all, so that nothing can pass for want of checks.
+    pub fn require_checks(mut self) -> Self {
+        if self.jobs().next().is_none() && self.all_problems().next().is_none() {
+            let place = self.sources.first().map_or(".", |source| &source.file.file);
+            let help = "mark a task with **TEST:** in a Markdown file, or list a test plan under `plans` in countersign.toml";
+            self.problems.push(Diagnostic::new(place, "no checks were found").help(help));
+        }
+        self
+    }
+
+    /// The problems of the files that could not be read, then those of single checks.
+    pub fn all_problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.problems.iter().chain(self.sources.iter().flat_map(|source| &source.file.problems))
+    }
+
+    pub fn all_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.warnings.iter().chain(self.sources.iter().flat_map(|source| &source.file.warnings))
+    }
+}
+
+impl Project {
+    /// The checks in `files`, or with no file, all that the project has.
+    pub fn checks(&self, files: &[String]) -> Result<Discovery> {
+        let settings = self.settings()?;
+        let mut found = Discovery { warnings: settings.warnings, ..Discovery::default() };
+        let plans = || settings.plans.iter().map(|plan| self.name_of(Path::new(plan))).collect();
+        let named: Vec<String> = if files.is_empty() { plans() } else { files.to_vec() };
+        if files.is_empty() {
+            self.files()
+                .iter()
+                .filter(|file| !named.contains(file))
+                .for_each(|file| self.scan(file, &mut found));
+        }
+        for (index, file) in named.iter().enumerate() {
+            if !named[..index].contains(file) {
+                found.add(self.load(file))?;
+            }
+        }
+        Ok(found)
+    }
+
+    fn scan(&self, file: &str, found: &mut Discovery) {
+        if !is_markdown(file) && !is_sheet(file) {
+            return;
+        }
+        let text = match self.read_text(file) {
+            Ok(text) => text,
+            Err(Error::Input(problem)) if tasks::is_task_file(file, "") => {
+                return found.problems.push(*problem);
+            }
+            Err(_) => return,
+        };
+        if is_markdown(file) && tasks::is_task_file(file, &text) {
+            // Many a `tasks.md` is a plain to-do list, which is no fault unless somebody asks to run it.
+            match self.parse(file, &text) {
+                Ok(source)
+                    if source.jobs.is_empty() && source.file.problems.iter().all(|it| it.id.is_none()) =>
+                {
+                    found.warnings.extend(source.file.problems);
+                }
+                Ok(source) => found.sources.push(source),
+                Err(Error::Input(problem)) => found.warnings.push(*problem),
+                Err(_) => {}
+            }
+        } else if plans::is_suggested(file) && self.parse(file, &text).is_ok() {
+            found.suggested_plans.push(file.to_owned());
+        }
+    }
+
+    /// Changes when a file that may hold checks or settings does.
+    pub fn files_revision(&self) -> Digest {
+        let relevant = |file: &String| is_markdown(file) || is_sheet(file) || has_extension(file, &["json"]);
+        let files = self.files().into_iter().filter(relevant).chain([SETTINGS_FILE.to_owned()]);
+        let stamps = files.filter_map(|file| {
+            let metadata = self.root.join(&file).metadata().ok()?;
+            Some(format!("{file} {} {:?}\0", metadata.len(), metadata.modified().ok()))
+        });
+        Digest::of(stamps.collect::<String>().as_bytes())
+    }
+
+    /// The names of the files that git does not ignore, sorted. Hidden folders count: agents keep their plans there.
+    pub(crate) fn files(&self) -> Vec<String> {
+        let store = self.store_dir.clone();
+        let walk = ignore::WalkBuilder::new(&self.root)
+            .hidden(false)
+            .require_git(self.repository.is_some())
+            .parents(self.repository.is_some())
+            .git_global(false)
+            .filter_entry(move |entry| {
+                let is_other_checkout = entry.depth() > 0 && is_linked_worktree(entry);
+                !NEVER_SCANNED.iter().any(|name| entry.file_name() == *name)
+                    && entry.path() != store
+                    && !is_other_checkout
+            })
+            .build();
+        let mut files: Vec<String> = walk
+            .flatten()
+            .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file() || entry.path().is_file()))
+            .filter_map(|entry| {
+                Some(entry.path().strip_prefix(&self.root).ok()?.to_string_lossy().into_owned())
+            })
+            .map(|name| name.replace(std::path::MAIN_SEPARATOR, "/"))
+            .collect();
+        files.sort();
+        files
+    }
+}
+
+/// Agents keep worktrees inside the project, and their files are copies of its own.
+fn is_linked_worktree(entry: &ignore::DirEntry) -> bool {
+    entry.file_type().is_some_and(|kind| kind.is_dir())
+        && std::fs::read_to_string(entry.path().join(".git")).is_ok_and(|link| link.contains("/worktrees/"))
+}
+
+fn is_markdown(file: &str) -> bool {
+    has_extension(file, &["md", "markdown"])
+}
+
+fn is_sheet(file: &str) -> bool {
+    has_extension(file, &["csv", "tsv"])
+}
+
+fn has_extension(file: &str, extensions: &[&str]) -> bool {
+    Path::new(file)
+        .extension()
+        .is_some_and(|found| extensions.iter().any(|it| found.eq_ignore_ascii_case(it)))
+}

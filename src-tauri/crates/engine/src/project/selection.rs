@@ -1,0 +1,90 @@
+//! Narrowing a project's checks to those that were asked for.
+
+use super::Discovery;
+use crate::Job;
+use countersign_model::{Check, Diagnostic};
+
+const IDS_SUGGESTED: usize = 12;
+
+/// With nothing set, everything is selected.
+#[derive(Clone, Debug, Default)]
+pub struct Selection {
+    /// Ids or keys.
+    pub ids: Vec<String>,
+    pub cycle: Option<u32>,
+}
+
+impl Selection {
+    fn is_everything(&self) -> bool {
+        self.ids.is_empty() && self.cycle.is_none()
+    }
+
+    fn has(&self, names: &[&str], cycle: Option<u32>) -> bool {
+        (self.ids.is_empty() || self.ids.iter().any(|id| names.contains(&id.as_str())))
+            && (self.cycle.is_none() || self.cycle == cycle)
+    }
+
+    fn has_check(&self, check: &Check) -> bool {
+        self.has(&[&check.id, check.key.as_str()], check.cycle)
+    }
+
+    /// A problem with a whole file concerns every selection.
+    fn has_problem(&self, problem: &Diagnostic) -> bool {
+        problem.id.as_deref().is_none_or(|id| self.has(&[id], problem.cycle))
+    }
+}
+
+impl Discovery {
+    /// Keeps only what `selection` names. Naming what is not there is a problem.
+    pub fn narrow(mut self, selection: &Selection) -> Self {
+        if selection.is_everything() {
+            return self;
+        }
+        let known: Vec<String> =
+            self.jobs().map(|job| job.check().id.clone()).take(IDS_SUGGESTED + 1).collect();
+        let place =
+            self.sources.iter().map(|source| source.file.file.as_str()).collect::<Vec<_>>().join(", ");
+        for source in &mut self.sources {
+            source.file.checks.retain(|check| selection.has_check(check));
+            source.jobs.retain(|job| selection.has_check(job.check()));
+            source.file.problems.retain(|problem| selection.has_problem(problem));
+            source.file.warnings.retain(|warning| selection.has_problem(warning));
+        }
+        if !self.sources.is_empty() {
+            let missing = self.unmatched(selection);
+            let problem = |message| Diagnostic::new(&place, message).help(list_of(&known));
+            self.problems.extend(missing.into_iter().map(problem));
+        }
+        self
+    }
+
+    pub fn jobs(&self) -> impl Iterator<Item = &Job> {
+        self.sources.iter().flat_map(|source| &source.jobs)
+    }
+
+    fn unmatched(&self, selection: &Selection) -> Vec<String> {
+        let names = self.jobs().flat_map(|job| [job.check().id.as_str(), job.check().key.as_str()]);
+        let names: Vec<&str> = names.chain(self.all_problems().filter_map(|it| it.id.as_deref())).collect();
+        let in_cycle = selection.cycle.map(|cycle| format!(" in cycle {cycle}")).unwrap_or_default();
+        if selection.ids.is_empty() {
+            return Vec::from_iter(
+                names.is_empty().then(|| format!("there is no verification task{in_cycle}")),
+            );
+        }
+        let missing = selection.ids.iter().filter(|id| !names.contains(&id.as_str()));
+        missing
+            .map(|id| format!("{id} is not a verification task{in_cycle}: no **TEST:** marker has that id"))
+            .collect()
+    }
+}
+
+fn list_of(ids: &[String]) -> String {
+    match ids.len() {
+        0 => "mark a task with **TEST:** to make it a check".to_owned(),
+        1..=IDS_SUGGESTED => format!("the checks there are {}", ids.join(", ")),
+        _ => format!(
+            "the checks there are {}, …; `countersign list` shows them all",
+            ids[..IDS_SUGGESTED].join(", ")
+        ),
+    }
+}

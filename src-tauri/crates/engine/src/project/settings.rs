@@ -1,0 +1,81 @@
+//! The project's optional `countersign.toml`.
+
+use super::Project;
+use crate::{Error, Result};
+use countersign_model::Diagnostic;
+use serde::Deserialize;
+use toml_edit::{Array, DocumentMut};
+
+pub(crate) const SETTINGS_FILE: &str = "countersign.toml";
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Settings {
+    /// The test plans that the gate covers.
+    pub(crate) plans: Vec<String>,
+    pub(crate) redact: Redact,
+    /// One for each key that means nothing to us.
+    #[serde(skip)]
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Redact {
+    pub(crate) patterns: Vec<String>,
+}
+
+impl Project {
+    /// Read afresh each time, so that an open window follows an edit.
+    pub(crate) fn settings(&self) -> Result<Settings> {
+        let text = self.settings_text()?;
+        let mut unknown = Vec::new();
+        let settings: Settings = toml::Deserializer::parse(&text)
+            .and_then(|document| serde_ignored::deserialize(document, |key| unknown.push(key.to_string())))
+            .map_err(|error| invalid(&text, error.message(), error.span()))?;
+        let warn = |key: &String| {
+            Diagnostic::new(SETTINGS_FILE, format!("`{key}` is not a setting, and has no effect"))
+                .help("check its spelling, and the table that it stands under")
+        };
+        Ok(Settings { warnings: unknown.iter().map(warn).collect(), ..settings })
+    }
+
+    /// What is wrong with the settings, short of their being unreadable.
+    pub fn settings_warnings(&self) -> Result<Vec<Diagnostic>> {
+        Ok(self.settings()?.warnings)
+    }
+
+    /// Lists `file` under `plans`, keeping the rest of the settings as they are written.
+    pub fn add_plan(&self, file: &str) -> Result<()> {
+        self.load(file)?;
+        let mut plans = self.settings()?.plans;
+        if plans.iter().any(|plan| plan == file) {
+            return Ok(());
+        }
+        let text = self.settings_text()?;
+        let mut document =
+            text.parse::<DocumentMut>().map_err(|error| invalid(&text, error.message(), error.span()))?;
+        match document.get_mut("plans").and_then(|item| item.as_array_mut()) {
+            Some(listed) => listed.push(file),
+            None => {
+                plans.push(file.to_owned());
+                document["plans"] = toml_edit::value(Array::from_iter(plans));
+            }
+        }
+        let path = self.root.join(SETTINGS_FILE);
+        std::fs::write(&path, document.to_string()).map_err(Error::file(&path))
+    }
+
+    fn settings_text(&self) -> Result<String> {
+        if self.root.join(SETTINGS_FILE).exists() { self.read_text(SETTINGS_FILE) } else { Ok(String::new()) }
+    }
+}
+
+fn invalid(text: &str, message: &str, span: Option<std::ops::Range<usize>>) -> Diagnostic {
+    let line =
+        span.map(|span| text.bytes().take(span.start).filter(|&byte| byte == b'\n').count() as u32 + 1);
+    Diagnostic {
+        line,
+        ..Diagnostic::new(SETTINGS_FILE, message).help("mend the TOML there; quotes must be straight")
+    }
+}

@@ -1,0 +1,106 @@
+//! The state of the source tree, taken once for a whole run.
+
+use super::git::{git, git_with_input};
+use super::{Project, STORE_OUTSIDE_GIT};
+use countersign_formats::tasks::without_ticks;
+use countersign_model::{Digest, Fingerprint, SourceState};
+use std::collections::BTreeMap;
+use std::path::Path;
+
+const TREE_VERSION: u32 = 1;
+const UNCOMMITTED_LISTED: usize = 300;
+
+impl Project {
+    pub(crate) fn snapshot(&self) -> SourceState {
+        let worktree = self.root.to_string_lossy().into_owned();
+        let Some(top) = self.repository.as_ref().map(|repository| &repository.top) else {
+            return SourceState { worktree, ..SourceState::default() };
+        };
+        let (status, index) = std::thread::scope(|scope| {
+            let index = scope.spawn(|| git(top, &["ls-files", "--stage", "-z"]));
+            let arguments =
+                ["status", "--porcelain=v2", "--branch", "--untracked-files=all", "--no-renames", "-z"];
+            (git(top, &arguments), index.join().ok().flatten())
+        });
+        let entries = || status.iter().flat_map(|status| status.split('\0'));
+        let header = |name| entries().find_map(|it| it.strip_prefix(name)).filter(|it| !it.starts_with('('));
+        let changed: Vec<_> =
+            entries().filter_map(changed_path).filter(|it| !self.is_own_output(top, it)).collect();
+        SourceState {
+            worktree,
+            branch: header("# branch.head ").map(str::to_owned),
+            commit: header("# branch.oid ").map(str::to_owned),
+            uncommitted: changed.iter().take(UNCOMMITTED_LISTED).map(|&path| path.to_owned()).collect(),
+            tree: index
+                .filter(|_| status.is_some())
+                .and_then(|index| self.tree_fingerprint(top, &index, &changed)),
+        }
+    }
+
+    /// The branch and the commit, without the cost of a snapshot.
+    pub(crate) fn head(&self) -> (Option<String>, Option<String>) {
+        let ask = |arguments: &[&str]| self.repository.as_ref().and_then(|_| self.ask_git(arguments));
+        (ask(&["branch", "--show-current"]), ask(&["rev-parse", "--verify", "HEAD"]))
+    }
+
+    pub(crate) fn git_user(&self) -> Option<String> {
+        self.ask_git(&["config", "user.name"])
+    }
+
+    fn ask_git(&self, arguments: &[&str]) -> Option<String> {
+        git(&self.root, arguments).map(|answer| answer.trim().to_owned()).filter(|answer| !answer.is_empty())
+    }
+
+    /// Files count by git's own hash of their content, so committing them changes nothing.
+    fn tree_fingerprint(&self, top: &Path, index: &str, changed: &[&str]) -> Option<Fingerprint> {
+        let staged = index.split('\0').filter_map(|entry| {
+            let (details, path) = entry.split_once('\t')?;
+            Some((path, details.split(' ').nth(1)?))
+        });
+        let mut hashes: BTreeMap<&str, &str> =
+            staged.filter(|(path, _)| !self.is_own_output(top, path)).collect();
+        changed.iter().for_each(|path| _ = hashes.remove(path));
+
+        let present: Vec<&str> = changed.iter().copied().filter(|path| top.join(path).is_file()).collect();
+        let quoted: String = present.iter().map(|path| format!("\"{}\"\n", c_escaped(path))).collect();
+        let fresh = match present.is_empty() {
+            true => String::new(),
+            false => git_with_input(top, &["hash-object", "--stdin-paths"], &quoted)?,
+        };
+        hashes.extend(present.into_iter().zip(fresh.lines()));
+
+        let lines = hashes.into_iter().map(|(path, hash)| match markdown_digest(&top.join(path)) {
+            Some(digest) => format!("{digest} {path}\0"),
+            None => format!("{hash} {path}\0"),
+        });
+        Some(Fingerprint::new(TREE_VERSION, &Digest::of(lines.collect::<String>().as_bytes())))
+    }
+
+    fn is_own_output(&self, top: &Path, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        path.split('/').any(|folder| folder == STORE_OUTSIDE_GIT)
+            || (name.starts_with("test_results_") && name.ends_with(".json"))
+            || self.store_dir.strip_prefix(top).is_ok_and(|store| Path::new(path).starts_with(store))
+    }
+}
+
+/// The digest of a Markdown file without its ticks, since ticking a box changes no source. None for other files.
+pub(super) fn markdown_digest(path: &Path) -> Option<Digest> {
+    path.extension().filter(|extension| extension.eq_ignore_ascii_case("md"))?;
+    Some(Digest::of(&without_ticks(&std::fs::read(path).ok()?)))
+}
+
+/// The path of an entry of `git status --porcelain=v2`, which comes after a fixed number of fields.
+fn changed_path(entry: &str) -> Option<&str> {
+    let fields_before = match entry.bytes().next()? {
+        b'1' => 8,
+        b'u' => 10,
+        b'?' => 1,
+        _ => return None,
+    };
+    entry.splitn(fields_before + 1, ' ').nth(fields_before)
+}
+
+fn c_escaped(path: &str) -> String {
+    path.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")
+}

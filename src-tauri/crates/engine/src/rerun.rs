@@ -1,0 +1,135 @@
+//! Running an attempt's check again. Commands always come from the local file, never from the store.
+
+use crate::desk::host_name;
+use crate::review::decision;
+use crate::run::{Retry, redact_adjustment};
+use crate::{Desk, Error, Job, Result, RetryPreview, RunHandle, RunOptions};
+use countersign_model::*;
+use std::path::Path;
+use std::sync::Arc;
+
+impl Desk {
+    /// Starts the checks that have these keys, in the order of their files.
+    pub fn start_checks(&self, keys: &[CheckKey], options: RunOptions) -> Result<RunHandle> {
+        let found = self.project.checks(&[])?;
+        let jobs: Vec<Job> = found.jobs().filter(|job| keys.contains(&job.check.key)).cloned().collect();
+        if let Some(gone) = keys.iter().find(|&key| !jobs.iter().any(|job| job.check.key == *key)) {
+            let problem =
+                Diagnostic::new(gone.as_str(), "this check is no longer in its file, or is now invalid");
+            return Err(problem.help("look at the list of checks again").into());
+        }
+        self.start(jobs, options)
+    }
+
+    /// What running `attempt` again would hand to a shell.
+    pub fn preview_retry(&self, attempt: &Attempt) -> Result<RetryPreview> {
+        let job = self.desk_of(attempt).retry_job(attempt, Adjustment::default())?;
+        let was_asked_for = attempt.run.host == host_name() && job.check.text_fingerprint() == attempt.text;
+        Ok(RetryPreview { commands: job.commands(), was_asked_for })
+    }
+
+    /// Retry: makes a new attempt. None if the attempt's own runner is still there, and makes it.
+    ///
+    /// It also starts an attempt that is pending or was interrupted, and repeats one that is decided.
+    pub async fn retry(
+        &self,
+        id: &AttemptId,
+        note: Option<String>,
+        adjustment: Adjustment,
+        options: RunOptions,
+    ) -> Result<Option<RunHandle>> {
+        let attempt = self.attempt(id)?;
+        let desk = self.desk_of(&attempt);
+        let job = desk.retry_job(&attempt, adjustment.clone());
+        if options.launcher == Launcher::Window
+            && let Ok(job) = &job
+        {
+            // Whoever launched a live runner has answered for the commands that it has run already.
+            let is_known = attempt.awaited && job.check.text_fingerprint() == attempt.text;
+            if !is_known {
+                desk.require_trust(std::slice::from_ref(job))?;
+            }
+        }
+        // A live runner can repeat a check that is in no file of ours, such as a playbook that was piped to it.
+        let job = match job {
+            Err(error) if !attempt.awaited || adjustment.setup_of.is_some() => return Err(error),
+            job => job,
+        };
+        if self.record_retry(id, note, adjustment)? {
+            return Ok(None);
+        }
+        // The earlier attempt's processes must have let go of their ports.
+        self.wait_for(id, |attempt| (!attempt.awaited).then_some(())).await?;
+        let scope = attempt.run.scope.clone();
+        desk.start(vec![job?], RunOptions { scope, ..options }).map(Some)
+    }
+
+    /// Whether a runner is there to follow it.
+    fn record_retry(&self, id: &AttemptId, note: Option<String>, adjustment: Adjustment) -> Result<bool> {
+        let redactor = self.redactor()?;
+        let mut is_followed = false;
+        self.as_reviewer(id, |attempt, reviewer| match (attempt.verdict(), attempt.ending()) {
+            (Some(Verdict::Retry), _) if attempt.awaited => {
+                Err(Error::NotAsked("it is already being retried"))
+            }
+            (Some(_), _) | (None, Some(Ending::Deferred)) => Ok(Vec::new()),
+            (None, _) => {
+                let retry = decision(attempt, Verdict::Retry, reviewer, note)?;
+                is_followed = attempt.awaited;
+                if is_followed {
+                    self.store.hand_over(attempt, &adjustment)?;
+                }
+                let mut recorded = adjustment;
+                redact_adjustment(&mut recorded, &redactor);
+                Ok(vec![Event::Decided(Decision { adjustment: recorded.if_any(), ..retry })])
+            }
+        })?;
+        Ok(is_followed)
+    }
+
+    /// The job with which a live runner follows a Retry. A task is read again, since its author may have mended it.
+    pub(crate) fn job_for_live_retry(&self, job: &Job, attempt: &Attempt) -> Job {
+        let adjustment = self.store.take_handover(attempt).unwrap_or_default();
+        let is_prose = matches!(job.check.kind, CheckKind::Task | CheckKind::Case);
+        let reread = is_prose.then(|| self.retry_job(attempt, adjustment.clone()).ok()).flatten();
+        let retry = Retry { of: attempt.id.clone(), adjustment, borrowed_setup: Vec::new() };
+        reread.unwrap_or_else(|| Job { retry: Some(retry), ..job.clone() })
+    }
+
+    fn retry_job(&self, attempt: &Attempt, adjustment: Adjustment) -> Result<Job> {
+        let Check { file, id, key, .. } = &*attempt.check;
+        let source = self.project.load(file)?;
+        let gone = |id: &str| {
+            let invalid =
+                source.file.problems.iter().find(|problem| problem.id.as_deref() == Some(id)).cloned();
+            let missing =
+                || Diagnostic::new(file, format!("{id} is not in this file")).help("choose one that is");
+            invalid.unwrap_or_else(missing)
+        };
+        let job = source.jobs.iter().find(|job| job.check.key == *key).ok_or_else(|| gone(id))?;
+        let lender = adjustment.setup_of.as_ref().map(|other| {
+            source.file.checks.iter().find(|check| check.id == *other).ok_or_else(|| Error::from(gone(other)))
+        });
+        let steps = lender.transpose()?.into_iter().flat_map(|check| &check.steps);
+        let borrowed_setup = steps.filter(|step| step.field == Field::Setup).cloned().collect();
+
+        let is_command =
+            |edit: &EditedCommand| job.check.steps.get(edit.step).and_then(Step::command).is_some();
+        let is_same_text = job.check.text_fingerprint() == attempt.text;
+        if !adjustment.commands.iter().all(|edit| is_same_text && is_command(edit)) {
+            let problem =
+                Diagnostic::new(file, format!("{id} has no such command to edit: its text may have changed"));
+            return Err(problem.at(job.check.line).help("retry it as it is now written first").into());
+        }
+        Ok(Job { retry: Some(Retry { of: attempt.id.clone(), adjustment, borrowed_setup }), ..job.clone() })
+    }
+
+    /// Worktrees share an inbox, and an attempt is repeated in the one that it ran in, if that is still there.
+    pub(crate) fn desk_of(&self, attempt: &Attempt) -> Self {
+        let is_local = attempt.run.host == host_name();
+        match is_local.then(|| self.project.sibling(Path::new(&attempt.run.source.worktree))).flatten() {
+            Some(project) => Self { project: Arc::new(project), store: Arc::clone(&self.store) },
+            None => self.clone(),
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A runner's side of asking a person, and of the checkpoint that ends an attempt.
+
+use super::scheduler::Signal;
+use super::{Execution, RunEvent};
+use crate::Result;
+use countersign_model::*;
+use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
+
+/// What came of asking.
+pub(crate) enum Heard {
+    Answer(Answer),
+    Variables(BTreeMap<String, String>),
+    /// Run it, then ask again.
+    Snippet(SnippetRequest),
+    /// The run was stopped, or the attempt was decided half-way. Clean up, and return [`Ending::Stopped`].
+    Ended,
+}
+
+impl Execution {
+    /// Asks a [`Question::Step`] or [`Question::Variables`] and waits. Only for an attended run.
+    pub(crate) async fn ask(&self, question: Question) -> Heard {
+        self.console.flush();
+        self.record(Event::Asked(question.clone()));
+        let heard = self.wait_for(|attempt| self.hear(&question, attempt)).await;
+        heard.unwrap_or(Heard::Ended)
+    }
+
+    fn hear(&self, question: &Question, attempt: &Attempt) -> Option<Heard> {
+        if attempt.decision().is_some() {
+            return Some(Heard::Ended);
+        }
+        if let Some(request) = attempt.snippet_requests.get(self.snippets_served.load(Ordering::Relaxed)) {
+            self.snippets_served.fetch_add(1, Ordering::Relaxed);
+            return Some(Heard::Snippet(*request));
+        }
+        match question {
+            Question::Step { step } => attempt.answer(*step).cloned().map(Heard::Answer),
+            _ if attempt.question().is_some() => None,
+            _ => Some(Heard::Variables(
+                self.context.desk.store.take_handover(attempt).unwrap_or_default().variables,
+            )),
+        }
+    }
+
+    /// If a person is needed and may want to try what is running, waits for her decision. Call it before cleaning up.
+    pub(crate) async fn hold_checkpoint(&self, finish: &Finish) {
+        let has_background =
+            self.check.steps.iter().filter_map(Step::command).any(|command| command.background);
+        // The window can decide and retry by itself, so its runs stay only to keep a program open.
+        let stays = self.run().launcher != Launcher::Window
+            || has_background
+            || self.check.classification == Classification::Gui;
+        if self.run().attended && stays && self.finished_as(finish).question() == Some(Question::Checkpoint) {
+            self.conclude(finish.clone(), true).await;
+            self.wait_for_decision().await;
+        }
+    }
+
+    /// Records the end of the machine's part, and the decision if that is the machine's to take.
+    pub(super) async fn conclude(&self, finish: Finish, stays: bool) {
+        if self.recorder.attempt().finish.is_some() {
+            return;
+        }
+        self.console.flush();
+        let finished = self.finished_as(&finish);
+        let is_kept = finished.verdict() == Some(Verdict::Retry)
+            || (stays && finished.question() == Some(Question::Checkpoint));
+        let approval = finished.decisions.last().filter(|decision| decision.reviewer.is_none()).cloned();
+        let is_approved = approval.is_some();
+        let release = (finished.awaited && !is_kept).then_some(Event::Released);
+        self.recorder
+            .record([Event::Finished(finish)].into_iter().chain(approval.map(Event::Decided)).chain(release));
+        if !is_approved {
+            // Whoever hears of it will want to read its console.
+            let _ = self.context.flush().await;
+        }
+        self.context.announce(RunEvent::Concluded(Box::new(self.recorder.attempt().clone())));
+    }
+
+    /// The attempt as it would stand after `finish`, automatic approval included.
+    fn finished_as(&self, finish: &Finish) -> Attempt {
+        let mut attempt = self.recorder.attempt().clone();
+        let now = Timestamp::now();
+        attempt.apply(Event::Finished(finish.clone()), now);
+        if attempt.decisions.is_empty() && checkpoint_reason(&attempt).is_none() {
+            let approval = Decision::new(Verdict::Approved, None, attempt.evidence_fingerprint(), now);
+            attempt.apply(Event::Decided(approval), now);
+        }
+        attempt
+    }
+
+    /// Returns at once unless this runner has said that it will wait.
+    pub(super) async fn wait_for_decision(&self) {
+        let is_open = {
+            let attempt = self.recorder.attempt();
+            attempt.awaited && attempt.decision().is_none()
+        };
+        if is_open && self.wait_for(|attempt| attempt.decision().map(drop)).await.is_some() {
+            self.context.announce(RunEvent::Decided(Box::new(self.recorder.attempt().clone())));
+        }
+    }
+
+    /// Lets other jobs run until `found` makes something of the stored attempt. None if the run ends first.
+    async fn wait_for<T>(&self, found: impl Fn(&Attempt) -> Option<T>) -> Option<T> {
+        let mut changes = self.context.changes.clone();
+        let mut has_stepped_aside = false;
+        loop {
+            changes.mark_unchanged();
+            let attempt = self.catch_up().await.inspect_err(|_| self.stop().cancel()).ok()?;
+            if let Some(outcome) = found(&attempt) {
+                return Some(outcome);
+            }
+            if !std::mem::replace(&mut has_stepped_aside, true) {
+                self.context.signal(Signal::SteppedAside(self.slot));
+                self.context.announce(RunEvent::Asking(Box::new(attempt)));
+            }
+            tokio::select! {
+                changed = changes.changed() => changed.ok()?,
+                () = self.stop().cancelled() => return None,
+            }
+        }
+    }
+
+    /// The attempt as the store has it, with what people have added.
+    pub(super) async fn catch_up(&self) -> Result<Attempt> {
+        self.context.flush().await?;
+        let id = self.recorder.attempt().id.clone();
+        let stored = self.context.desk.attempt(&id)?;
+        *self.recorder.attempt() = stored.clone();
+        Ok(stored)
+    }
+}

@@ -1,0 +1,61 @@
+//! Recording attempts before they start.
+
+use super::Job;
+use crate::Result;
+use crate::desk::known_attempt;
+use countersign_capture::Redactor;
+use countersign_model::*;
+use countersign_store::{StoreError, Writer};
+use std::sync::Arc;
+
+pub(super) fn enqueue(
+    writer: &mut Writer,
+    run: &Arc<Run>,
+    job: &Job,
+    redactor: &Redactor,
+) -> Result<Attempt> {
+    let mut check = Check::clone(&job.check);
+    check.edit_text(&mut |text| redactor.edit(text));
+
+    let previous = writer.recent_attempts(&check.key, 1)?.pop();
+    let last_reviewed = writer.last_reviewed_attempt(&check.key)?;
+    let mut queued = Queued {
+        run: run.id.clone(),
+        key: check.key.clone(),
+        check: writer.put_blob(serde_json::to_vec(&check).map_err(StoreError::from)?)?,
+        text: job.check.text_fingerprint(),
+        number: previous.as_ref().map_or(1, |previous| previous.number + 1),
+        follows: previous.map(|previous| previous.attempt),
+        retries: job.retry.as_ref().map(|retry| retry.of.clone()),
+        adjustment: job.retry.as_ref().and_then(|retry| retry.adjustment.clone().if_any()),
+        after_rejection: last_reviewed.is_some_and(|attempt| attempt.state == GateState::Rejected),
+    };
+    if let Some(adjustment) = &mut queued.adjustment {
+        redact_adjustment(adjustment, redactor);
+    }
+
+    let (id, now) = (AttemptId::random(), Timestamp::now());
+    let mut attempt = Attempt::new(id.clone(), Arc::clone(run), Arc::new(check), queued.clone(), now);
+    writer.append(&Entry::Attempt(id.clone(), Event::Queued(queued)))?;
+    for answer in kept_answers(writer, job, &attempt.text)? {
+        writer.append(&Entry::Attempt(id.clone(), Event::Answered(answer.clone())))?;
+        attempt.apply(Event::Answered(answer), now);
+    }
+    Ok(attempt)
+}
+
+/// Its own variables may be secrets too.
+pub(crate) fn redact_adjustment(adjustment: &mut Adjustment, redactor: &Redactor) {
+    let redactor = redactor.with_variables(adjustment.variables.clone());
+    adjustment.edit_text(&mut |text| redactor.edit(text));
+}
+
+/// What a resumed attempt need not ask again. Answers about another text mean nothing.
+fn kept_answers(writer: &Writer, job: &Job, text: &Fingerprint) -> Result<Vec<Answer>> {
+    let Some(retry) = job.retry.as_ref().filter(|retry| retry.adjustment.keep_answers) else {
+        return Ok(Vec::new());
+    };
+    let earlier = known_attempt(writer, &retry.of)?;
+    let answers = earlier.answers.into_iter().flatten();
+    Ok(answers.filter(|answer| earlier.text == *text && answer.reply != Reply::Blocked).collect())
+}

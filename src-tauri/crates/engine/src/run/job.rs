@@ -1,0 +1,66 @@
+//! A check that is ready to run: what runs it, and when it may.
+
+use super::Execution;
+use countersign_model::{Adjustment, AttemptId, Check, Finish, Step};
+use std::pin::Pin;
+use std::sync::Arc;
+
+pub(crate) type Running<'a> = Pin<Box<dyn Future<Output = Finish> + Send + 'a>>;
+
+/// Carries out one kind of check. The scheduler records the finish and the decision.
+pub(crate) trait Runner: Send + Sync {
+    fn run<'a>(&'a self, execution: &'a Execution) -> Running<'a>;
+
+    /// Commands that it runs beyond those in the check's steps.
+    fn other_commands(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Turn {
+    /// One at a time, unless the run is given a number of jobs.
+    InOrder,
+    SideBySide,
+    /// One at a time, whatever the number of jobs.
+    Alone,
+}
+
+#[derive(Clone)]
+pub struct Job {
+    pub(crate) check: Arc<Check>,
+    pub(crate) runner: Arc<dyn Runner>,
+    pub(crate) turn: Turn,
+    /// Jobs that share one never overlap, even while one of them waits for a person.
+    pub(crate) locks: Vec<String>,
+    /// Jobs with the same lane run in order.
+    pub(crate) lane: Option<usize>,
+    pub(crate) retry: Option<Retry>,
+}
+
+/// What makes a job a repeat of an earlier attempt.
+#[derive(Clone)]
+pub(crate) struct Retry {
+    pub(crate) of: AttemptId,
+    pub(crate) adjustment: Adjustment,
+    /// The Setup steps of the task that the adjustment names.
+    pub(crate) borrowed_setup: Vec<Step>,
+}
+
+impl Job {
+    pub(crate) fn new(check: Check, runner: Arc<dyn Runner>) -> Self {
+        let turn = if check.parallel { Turn::SideBySide } else { Turn::InOrder };
+        Self { check: Arc::new(check), runner, turn, locks: Vec::new(), lane: None, retry: None }
+    }
+
+    pub fn check(&self) -> &Check {
+        &self.check
+    }
+
+    /// All that it takes from the project's files and hands to a shell unasked.
+    pub fn commands(&self) -> Vec<String> {
+        let borrowed = self.retry.iter().flat_map(|retry| &retry.borrowed_setup).filter_map(Step::command);
+        let borrowed = borrowed.flat_map(|command| command.scripts.iter().cloned());
+        borrowed.chain(self.check.commands().map(str::to_owned)).chain(self.runner.other_commands()).collect()
+    }
+}

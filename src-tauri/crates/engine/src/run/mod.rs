@@ -1,0 +1,189 @@
+//! Starting a run, following it, and stopping it.
+
+mod conversation;
+mod enqueue;
+mod execution;
+mod job;
+mod queue;
+mod recorder;
+mod scheduler;
+
+pub(crate) use conversation::Heard;
+pub(crate) use enqueue::redact_adjustment;
+pub(crate) use execution::Execution;
+pub use job::Job;
+pub(crate) use job::{Retry, Runner, Running, Turn};
+
+use crate::desk::host_name;
+use crate::{Desk, Error, Preferences, Result};
+use countersign_capture::Supervisor;
+use countersign_model::*;
+use countersign_store::{Durability, Journal, Store};
+use scheduler::{RunContext, Scheduler};
+use std::sync::Arc;
+use tokio::sync::{mpsc, watch};
+use tokio::task::JoinHandle;
+use tokio_util::sync::CancellationToken;
+
+#[derive(Clone, Debug)]
+pub struct RunOptions {
+    pub launcher: Launcher,
+    /// Stay for a person's answers.
+    pub attended: bool,
+    /// Run every job side by side, this many at a time.
+    pub jobs: Option<usize>,
+    pub tick: bool,
+    pub scope: Scope,
+    pub shard: Option<Shard>,
+}
+
+impl RunOptions {
+    /// A run from the window is attended, and ticks as its user prefers.
+    pub fn new(launcher: Launcher) -> Self {
+        let in_window = launcher == Launcher::Window;
+        let tick = in_window && Preferences::load().tick;
+        Self { launcher, attended: in_window, jobs: None, tick, scope: Scope::default(), shard: None }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum RunEvent {
+    Started(Arc<Check>),
+    /// The runner waits for the answer to the attempt's question.
+    Asking(Box<Attempt>),
+    /// The machine's part is over. Unless it was approved automatically, all its evidence is in the store.
+    Concluded(Box<Attempt>),
+    /// A person has decided an attempt that the runner waited for.
+    Decided(Box<Attempt>),
+}
+
+/// A run goes on whether or not its handle is kept.
+pub struct RunHandle {
+    pub id: RunId,
+    /// Each job's first attempt.
+    pub attempts: Vec<AttemptId>,
+    /// Ends when the run does.
+    pub events: mpsc::UnboundedReceiver<RunEvent>,
+    stop: CancellationToken,
+    outcome: JoinHandle<Result<Vec<Attempt>>>,
+}
+
+impl RunHandle {
+    pub fn stop(&self) {
+        self.stop.cancel();
+    }
+
+    /// Each job's last attempt, once all is on disk and no process is left.
+    pub async fn finished(self) -> Result<Vec<Attempt>> {
+        self.outcome.await?
+    }
+}
+
+impl Desk {
+    /// Records all the jobs, then runs them in the background. Call it inside a tokio runtime.
+    ///
+    /// From the window, commands that are new to the reviewer give [`Error::Untrusted`] and nothing runs.
+    pub fn start(&self, jobs: Vec<Job>, options: RunOptions) -> Result<RunHandle> {
+        if options.launcher == Launcher::Window {
+            self.require_trust(&jobs)?;
+        }
+        let supervisor = Supervisor::start().map_err(Error::Supervisor)?;
+        let redactor = self.redactor()?;
+        let mut run = self.describe_run(&options);
+        run.edit_text(&mut |text| redactor.edit(text));
+        let run = Arc::new(run);
+
+        let lock = self.store.lock_run(&run.id)?;
+        let attempts = self.store.write(Durability::Machine, |writer| {
+            writer.append(&Entry::RunStarted(Run::clone(&run)))?;
+            jobs.iter().map(|job| enqueue::enqueue(writer, &run, job, &redactor)).collect::<Result<Vec<_>>>()
+        })?;
+
+        // A connection of its own, so that a long write holds up no reader in this process.
+        let journal = Journal::start(Store::open(self.store.dir())?);
+        let (changed, changes) = watch::channel(0);
+        let (events, events_heard) = mpsc::unbounded_channel();
+        let (signals, signals_heard) = mpsc::unbounded_channel();
+        let (id, desk, stop) = (run.id.clone(), self.clone(), CancellationToken::new());
+        let context = Arc::new(RunContext {
+            desk,
+            run,
+            journal,
+            supervisor,
+            redactor,
+            stop: stop.clone(),
+            changes,
+            events,
+            signals,
+        });
+
+        let ids = attempts.iter().map(|attempt| attempt.id.clone()).collect();
+        let scheduler =
+            Scheduler::new(Arc::clone(&context), jobs.into_iter().zip(attempts).collect(), options.jobs);
+        let outcome = tokio::spawn(async move {
+            let attempts = watched(&context, changed, scheduler.run(signals_heard)).await;
+            let ended = end(&context).await;
+            drop(lock);
+            let attempts = ended.and(attempts)?;
+            if options.tick {
+                context.desk.tick(&attempts)?;
+            }
+            Ok(attempts)
+        });
+        Ok(RunHandle { id, attempts: ids, events: events_heard, stop, outcome })
+    }
+
+    fn describe_run(&self, options: &RunOptions) -> Run {
+        Run {
+            id: RunId::random(),
+            launcher: options.launcher,
+            attended: options.attended,
+            host: host_name(),
+            os: operating_system(),
+            source: self.project.snapshot(),
+            scope: options.scope.clone(),
+            shard: options.shard,
+        }
+    }
+
+    /// Asks a run to stop, whichever process runs it.
+    pub fn stop(&self, run: &RunId) -> Result<()> {
+        Ok(self
+            .store
+            .write(Durability::Machine, |writer| writer.append(&Entry::StopRequested(run.clone())))?)
+    }
+}
+
+/// Does `work` while watching the store, and has it stop when the watch ends.
+async fn watched<T>(
+    context: &RunContext,
+    changed: watch::Sender<u64>,
+    work: impl Future<Output = Result<T>>,
+) -> Result<T> {
+    let mut work = std::pin::pin!(work);
+    let watch = tokio::select! {
+        outcome = &mut work => return outcome,
+        watch = context.watch_store(changed) => watch,
+    };
+    context.stop.cancel();
+    let outcome = work.await;
+    watch.and(outcome)
+}
+
+async fn end(context: &RunContext) -> Result<()> {
+    context.supervisor.shutdown().await;
+    context.flush().await?;
+    let (desk, run) = (context.desk.clone(), context.run.id.clone());
+    let record_end = move || {
+        desk.store.write(Durability::Machine, |writer| writer.end_run(&run))?;
+        desk.store.update_search_index()
+    };
+    Ok(tokio::task::spawn_blocking(record_end).await??)
+}
+
+fn operating_system() -> String {
+    let release = std::fs::read_to_string("/etc/os-release").unwrap_or_default();
+    let name =
+        release.lines().find_map(|line| line.strip_prefix("PRETTY_NAME=")).map(|name| name.trim_matches('"'));
+    format!("{}, {}", name.unwrap_or(std::env::consts::OS), std::env::consts::ARCH)
+}

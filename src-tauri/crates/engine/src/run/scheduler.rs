@@ -1,0 +1,172 @@
+//! Takes a run's jobs from queued to decided, whatever their kind.
+
+use super::enqueue::enqueue;
+use super::queue::Queue;
+use super::{Execution, Job, RunEvent};
+use crate::desk::POLL_INTERVAL;
+use crate::{Desk, Result};
+use countersign_capture::{Redactor, Supervisor};
+use countersign_model::*;
+use countersign_store::{Durability, Journal};
+use std::sync::Arc;
+use tokio::sync::{mpsc, watch};
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+
+/// What all the attempts of a run share.
+pub(super) struct RunContext {
+    pub(super) desk: Desk,
+    pub(super) run: Arc<Run>,
+    pub(super) journal: Journal,
+    pub(super) supervisor: Supervisor,
+    pub(super) redactor: Redactor,
+    pub(super) stop: CancellationToken,
+    /// Ticks when the store has changed.
+    pub(super) changes: watch::Receiver<u64>,
+    pub(super) events: mpsc::UnboundedSender<RunEvent>,
+    pub(super) signals: mpsc::UnboundedSender<Signal>,
+}
+
+/// From an attempt to the queue.
+pub(super) enum Signal {
+    SteppedAside(usize),
+    Done(usize),
+}
+
+impl RunContext {
+    /// Nobody has to be listening.
+    pub(super) fn announce(&self, event: RunEvent) {
+        let _ = self.events.send(event);
+    }
+
+    pub(super) fn signal(&self, signal: Signal) {
+        let _ = self.signals.send(signal);
+    }
+
+    pub(super) async fn flush(&self) -> Result<()> {
+        let journal = self.journal.clone();
+        Ok(tokio::task::spawn_blocking(move || journal.flush()).await??)
+    }
+
+    /// Passes on the store's changes until it fails or somebody asks the run to stop.
+    pub(super) async fn watch_store(&self, changes: watch::Sender<u64>) -> Result<()> {
+        let store = &self.desk.store;
+        loop {
+            tokio::time::sleep(POLL_INTERVAL).await;
+            self.journal.health()?;
+            let revision = store.revision()?;
+            let has_changed = changes.send_if_modified(|seen| std::mem::replace(seen, revision) != revision);
+            if has_changed && store.read(|reader| reader.is_stop_requested(&self.run.id))? {
+                return Ok(());
+            }
+        }
+    }
+}
+
+pub(super) struct Scheduler {
+    context: Arc<RunContext>,
+    queue: Queue,
+    /// Each job with its latest attempt, in the order given.
+    slots: Vec<(Job, Attempt)>,
+}
+
+impl Scheduler {
+    pub(super) fn new(context: Arc<RunContext>, slots: Vec<(Job, Attempt)>, jobs: Option<usize>) -> Self {
+        let mut queue = Queue::new(jobs);
+        slots.iter().enumerate().for_each(|(slot, (job, _))| queue.push_back(slot, job));
+        Self { context, queue, slots }
+    }
+
+    /// Each job's last attempt. After a failure of our own the others are still stopped in good order.
+    pub(super) async fn run(mut self, mut signals: mpsc::UnboundedReceiver<Signal>) -> Result<Vec<Attempt>> {
+        let mut running = JoinSet::new();
+        let mut outcome = Ok(());
+        loop {
+            while !self.context.stop.is_cancelled()
+                && let Some(slot) = self.queue.start_next()
+            {
+                let (job, attempt) = self.slots[slot].clone();
+                running.spawn(carry_out(Arc::clone(&self.context), slot, job, attempt));
+            }
+            tokio::select! {
+                // An attempt's signals come before its end, and a retry takes over its slot.
+                biased;
+                Some(signal) = signals.recv() => match signal {
+                    Signal::SteppedAside(slot) => self.queue.step_aside(slot),
+                    Signal::Done(slot) => self.queue.done(slot),
+                },
+                ended = running.join_next() => {
+                    let Some(ended) = ended else { break };
+                    let settled = ended.map_err(Into::into).flatten().and_then(|(slot, it)| self.settle(slot, it));
+                    outcome = outcome.and(settled.inspect_err(|_| self.context.stop.cancel()));
+                }
+            }
+        }
+        outcome.map(|()| self.close())
+    }
+
+    fn settle(&mut self, slot: usize, attempt: Attempt) -> Result<()> {
+        self.queue.done(slot);
+        let follows =
+            attempt.awaited && attempt.verdict() == Some(Verdict::Retry) && !self.context.stop.is_cancelled();
+        self.slots[slot].1 = attempt;
+        if follows {
+            return self.follow_retry(slot);
+        }
+        let attempt = &mut self.slots[slot].1;
+        if attempt.awaited {
+            record(&self.context, attempt, Event::Released);
+        }
+        Ok(())
+    }
+
+    fn follow_retry(&mut self, slot: usize) -> Result<()> {
+        let RunContext { desk, run, redactor, .. } = &*self.context;
+        let (job, attempt) = &self.slots[slot];
+        let retry = desk.job_for_live_retry(job, attempt);
+        let next = desk.store.write(Durability::Machine, |writer| {
+            writer.append(&Entry::Attempt(attempt.id.clone(), Event::Released))?;
+            enqueue(writer, run, &retry, redactor)
+        })?;
+        self.queue.push_front(slot, &retry);
+        self.slots[slot] = (retry, next);
+        Ok(())
+    }
+
+    /// Marks what a stop kept from starting.
+    fn close(self) -> Vec<Attempt> {
+        let mut attempts: Vec<_> = self.slots.into_iter().map(|(_, attempt)| attempt).collect();
+        for attempt in attempts.iter_mut().filter(|attempt| attempt.finish.is_none()) {
+            record(&self.context, attempt, Event::Finished(Finish::new(Ending::Stopped)));
+        }
+        attempts
+    }
+}
+
+fn record(context: &RunContext, attempt: &mut Attempt, event: Event) {
+    context.journal.append(vec![Entry::Attempt(attempt.id.clone(), event.clone())]);
+    attempt.apply(event, Timestamp::now());
+}
+
+async fn carry_out(
+    context: Arc<RunContext>,
+    slot: usize,
+    job: Job,
+    attempt: Attempt,
+) -> Result<(usize, Attempt)> {
+    context.announce(RunEvent::Started(Arc::clone(&attempt.check)));
+    let runner = Arc::clone(&job.runner);
+    let execution = Execution::new(context, slot, job, attempt);
+    let watched = execution.project().watched_fingerprint(&execution.check.watches);
+    execution.record(Event::Started { watched });
+
+    let finish = runner.run(&execution).await;
+    execution.conclude(finish, execution.run().launcher != Launcher::Window).await;
+    execution.console.flush();
+    execution.make_way();
+    execution.wait_for_decision().await;
+
+    let attempt = execution.recorder.attempt().clone();
+    let was_left_to_a_person = attempt.awaited;
+    Ok((slot, if was_left_to_a_person { execution.catch_up().await? } else { attempt }))
+}

@@ -1,0 +1,45 @@
+//! Ticking the checkboxes of approved tasks.
+
+use crate::board::WatchedFiles;
+use crate::{Desk, Error, Result};
+use countersign_formats::tasks::tick;
+use countersign_model::{Attempt, Check, CheckKey, CheckKind, GateState, Scope};
+use std::collections::{BTreeSet, HashSet};
+use std::fs::File;
+use std::io::{Seek, SeekFrom, Write};
+
+impl Desk {
+    /// Ticks the boxes that the approvals among `attempts` complete, changing one byte each.
+    pub(crate) fn tick(&self, attempts: &[Attempt]) -> Result<()> {
+        let approved =
+            attempts.iter().filter(|it| it.check.kind == CheckKind::Task && GateState::of(it).is_approval());
+        let files: BTreeSet<&str> = approved.clone().map(|attempt| attempt.check.file.as_str()).collect();
+        let keys: HashSet<&CheckKey> = approved.map(|attempt| &attempt.check.key).collect();
+        files.into_iter().try_for_each(|file| self.tick_file(file, &keys))
+    }
+
+    fn tick_file(&self, file: &str, just_approved: &HashSet<&CheckKey>) -> Result<()> {
+        // The file may have been edited since the run, so only what is approved as it now stands counts.
+        let bytes = self.project.read_bytes(file)?;
+        let source = self.project.parse(file, &countersign_formats::text::decode(file, &bytes)?)?;
+        let mut watched = WatchedFiles::new();
+        let (mut all, mut earlier) = (HashSet::new(), HashSet::new());
+        for check in &source.file.checks {
+            if self.board_row(check, &Scope::default(), &mut watched)?.state.is_approval() {
+                all.insert(&check.id);
+                earlier.extend((!just_approved.contains(&check.key)).then_some(&check.id));
+            }
+        }
+        let not_ours = tick(file, &bytes, |check: &Check| earlier.contains(&check.id))?;
+        let mut boxes = tick(file, &bytes, |check: &Check| all.contains(&check.id))?;
+        boxes.retain(|offset| !not_ours.contains(offset));
+
+        let path = self.project.root().join(file);
+        let write = |offset: usize| {
+            let mut target = File::options().write(true).open(&path)?;
+            target.seek(SeekFrom::Start(offset as u64))?;
+            target.write_all(b"x")
+        };
+        boxes.into_iter().try_for_each(write).map_err(Error::file(&path))
+    }
+}

@@ -1,0 +1,52 @@
+//! Which commands a reviewer has agreed to run from the window.
+//!
+//! The list is the user's and not the project's, so a project cannot arrive already trusted.
+
+use crate::preferences::{config_dir, write_whole};
+use crate::{Desk, Error, Job, Result, UntrustedCommands};
+use countersign_model::Digest;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+impl Desk {
+    /// Records that the reviewer has seen `shown`, as an [`Error::Untrusted`] gave them, and agrees.
+    pub fn trust(&self, shown: &[UntrustedCommands]) -> Result<()> {
+        let roots: BTreeSet<&str> = shown.iter().map(|check| check.root.as_str()).collect();
+        roots.into_iter().try_for_each(|root| {
+            let commands = shown.iter().filter(|check| check.root == root).flat_map(|check| &check.commands);
+            let mut trusted = trusted_in(root);
+            trusted.extend(commands.map(|command| digest(command)));
+            write_whole(&list_path(root), Vec::from_iter(trusted).join("\n").as_bytes())
+        })
+    }
+
+    pub(crate) fn require_trust(&self, jobs: &[Job]) -> Result<()> {
+        let root = self.project.root().to_string_lossy();
+        let trusted = trusted_in(&root);
+        let untrusted = jobs.iter().filter_map(|job| {
+            let (check, mut commands) = (job.check(), job.commands());
+            commands.retain(|command| !trusted.contains(&digest(command)));
+            (!commands.is_empty()).then(|| UntrustedCommands {
+                id: check.id.clone(),
+                title: check.title.clone(),
+                file: check.file.clone(),
+                root: root.to_string(),
+                commands,
+            })
+        });
+        let untrusted: Vec<_> = untrusted.collect();
+        if untrusted.is_empty() { Ok(()) } else { Err(Error::Untrusted(untrusted)) }
+    }
+}
+
+fn trusted_in(root: &str) -> BTreeSet<String> {
+    std::fs::read_to_string(list_path(root)).unwrap_or_default().lines().map(str::to_owned).collect()
+}
+
+fn list_path(root: &str) -> PathBuf {
+    config_dir().join("trusted").join(digest(root))
+}
+
+fn digest(text: &str) -> String {
+    Digest::of(text.as_bytes()).to_string()
+}
