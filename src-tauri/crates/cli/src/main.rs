@@ -1,1 +1,44 @@
-fn main() {}
+//! `countersign`: the command line. It shows and asks; the rules are the engine's.
+
+mod commands;
+mod exit;
+mod follow;
+mod invocation;
+mod output;
+mod result_json;
+
+use clap::Parser;
+use commands::Command;
+use exit::Exit;
+use invocation::Invocation;
+use std::process::ExitCode;
+
+const EXIT_CODES: &str = "Exit codes:
+  0  Everything is approved
+  1  Something failed or was rejected
+  2  It could not do the job
+  3  Nothing failed, but something waits for a person";
+
+/// Runs checks, keeps their evidence, and asks a person to sign off what a machine cannot judge.
+#[derive(Parser)]
+#[command(name = "countersign", version, after_help = EXIT_CODES)]
+struct Cli {
+    #[command(flatten)]
+    invocation: Invocation,
+    #[command(subcommand)]
+    command: Command,
+}
+
+fn main() -> ExitCode {
+    countersign_engine::become_supervisor_if_asked();
+    let Cli { invocation, command } = Cli::parse();
+    let exit = match tokio::runtime::Builder::new_multi_thread().enable_all().build() {
+        Ok(runtime) => runtime.block_on(command.run(&invocation)),
+        Err(error) => Err(exit::Failure::new(format!("cannot start its threads: {error}"))),
+    };
+    let exit = exit.unwrap_or_else(|failure| {
+        failure.report(invocation.json);
+        Exit::Trouble
+    });
+    exit.max(output::health()).into()
+}

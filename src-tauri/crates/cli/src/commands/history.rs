@@ -1,0 +1,79 @@
+//! `countersign history`: past attempts.
+
+use crate::exit::{Exit, Outcome};
+use crate::invocation::Invocation;
+use crate::output;
+use countersign_model::{AttemptSummary, GateState, HistoryFilter, Timestamp, Verdict};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Only this check, by id or key
+    #[arg(long = "task", value_name = "ID")]
+    check: Option<String>,
+    /// Only attempts in this state, such as approved, waived, rejected, failed or waiting
+    #[arg(long, value_parser = variant::<GateState>)]
+    state: Option<GateState>,
+    /// Only those that this person decided
+    #[arg(long, value_name = "NAME")]
+    reviewer: Option<String>,
+    /// Only those on this branch
+    #[arg(long)]
+    branch: Option<String>,
+    /// Only those from this day on, as YYYY-MM-DD
+    #[arg(long, value_name = "DATE", value_parser = start_of_day)]
+    since: Option<Timestamp>,
+    /// At most this many [default: 50, or all with --json]
+    #[arg(long, value_name = "N")]
+    limit: Option<u32>,
+}
+
+const SCREENFUL: u32 = 50;
+
+pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
+    let Arguments { check, state, reviewer, branch, since, limit } = arguments;
+    let filter = HistoryFilter { check, state, reviewer, branch, since, ..HistoryFilter::default() };
+    let limit = limit.unwrap_or(if invocation.json { u32::MAX } else { SCREENFUL });
+    let attempts = invocation.desk()?.history(&filter, limit)?;
+    if invocation.json {
+        output::json(&attempts);
+    } else if attempts.is_empty() {
+        output::note("No attempt matches. `countersign run FILE` makes one.");
+    } else {
+        output::table(attempts.iter().map(row));
+        if attempts.len() as u32 == limit {
+            output::note(&format!("These are the latest {limit}. --limit shows more."));
+        }
+    }
+    Ok(Exit::Done)
+}
+
+fn row(attempt: &AttemptSummary) -> [String; 6] {
+    let (id, time) = (attempt.attempt.short().to_owned(), output::local_time(attempt.queued_at));
+    [id, time, attempt.task_id.clone(), attempt.status.to_string(), sign_off(attempt), attempt.title.clone()]
+}
+
+fn sign_off(attempt: &AttemptSummary) -> String {
+    let state = attempt.state.as_str().replace('_', " ");
+    let Some(decision) = &attempt.decision else {
+        return match attempt.ending {
+            None if attempt.question.is_none() => "running".to_owned(),
+            Some(ending) if ending.is_unfinished() => format!("{ending:?}").to_lowercase(),
+            _ => state,
+        };
+    };
+    let state = if decision.verdict == Verdict::Retry { "retried" } else { &state };
+    decision
+        .reviewer
+        .as_ref()
+        .map_or_else(|| format!("{state} automatically"), |name| format!("{state} by {name}"))
+}
+
+fn variant<T: DeserializeOwned>(name: &str) -> Result<T, value::Error> {
+    T::deserialize(name.into_deserializer())
+}
+
+fn start_of_day(date: &str) -> Result<Timestamp, jiff::Error> {
+    let day = date.parse::<jiff::civil::Date>()?.to_zoned_datetime(jiff::tz::TimeZone::system())?;
+    Ok(Timestamp(day.timestamp().as_millisecond()))
+}

@@ -1,0 +1,88 @@
+//! `countersign list`: parses and classifies, and runs nothing.
+
+use crate::exit::Outcome;
+use crate::invocation::Invocation;
+use crate::output;
+use countersign_engine::Discovery;
+use countersign_model::{Check, CheckFile, Step, StepBody};
+use serde_json::{Value, json};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Task files, plans or playbooks [default: all that the project has]
+    files: Vec<PathBuf>,
+}
+
+pub(super) fn run(invocation: &Invocation, arguments: &Arguments) -> Outcome {
+    let found = invocation.checks(&invocation.project()?, &arguments.files)?.require_checks();
+    if invocation.json {
+        output::json(&listing_json(&found));
+    } else {
+        found.sources.iter().for_each(|source| print_file(&source.file));
+        for plan in &found.suggested_plans {
+            let plan = output::cell(plan);
+            output::note(&format!(
+                "{plan} looks like a test plan. To add it, list it under `plans` in countersign.toml."
+            ));
+        }
+    }
+    Ok(output::diagnostics(&found))
+}
+
+fn print_file(file: &CheckFile) {
+    let reading = file.reading.as_ref().map(|reading| format!(" ({reading})")).unwrap_or_default();
+    output::line(&output::cell(&format!("{}{reading}", file.file)));
+    output::table(file.checks.iter().map(|check| {
+        let summary = format!("{} ({})", check.title, check.classification_reason);
+        [format!("  {}", check.id), format!("line {}", check.line), check.classification.to_string(), summary]
+    }));
+}
+
+pub(crate) fn listing_json(found: &Discovery) -> Value {
+    let files = || found.sources.iter().map(|source| &source.file);
+    json!({
+        "checks": files().flat_map(|file| &file.checks).map(check_json).collect::<Vec<_>>(),
+        "problems": found.all_problems().collect::<Vec<_>>(),
+        "warnings": found.all_warnings().collect::<Vec<_>>(),
+        "files": files().map(|it| json!({"file": it.file, "kind": it.kind, "reading": it.reading})).collect::<Vec<_>>(),
+        "suggested_plans": found.suggested_plans,
+    })
+}
+
+fn check_json(check: &Check) -> Value {
+    json!({
+        "id": check.id,
+        "key": check.key,
+        "kind": check.kind,
+        "title": check.title,
+        "file": check.file,
+        "line": check.line,
+        "cycle": check.cycle,
+        "headings": check.headings,
+        "classification": check.classification,
+        "classification_reason": check.classification_reason,
+        "parallel": check.parallel,
+        "steps": check.steps.iter().map(step_json).collect::<Vec<_>>(),
+        "captures": check.captures,
+        "human_review": check.human_review,
+        "covers": check.covers,
+        "watches": check.watches,
+    })
+}
+
+fn step_json(step: &Step) -> Value {
+    let kind = match &step.body {
+        StepBody::Command(command) => {
+            return json!({
+                "field": step.field, "kind": "command", "text": command.scripts.join(" && "), "line": step.line,
+                "commands": command.scripts, "background": command.background, "directory": command.directory,
+                "timeout_seconds": command.timeout_ms.map(|ms| ms as f64 / 1000.0),
+            });
+        }
+        StepBody::Manual { .. } => "manual",
+        StepBody::Machine(_) | StepBody::Builtin => "machine",
+        StepBody::Human => "human",
+    };
+    json!({"field": step.field, "kind": kind, "text": step.text, "line": step.line})
+}

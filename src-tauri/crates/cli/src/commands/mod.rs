@@ -1,0 +1,56 @@
+//! The commands, one to a file.
+
+mod history;
+mod list;
+mod open;
+mod review;
+mod run;
+mod search;
+mod show;
+
+use crate::exit::{Exit, Outcome};
+use crate::invocation::Invocation;
+use crate::{Cli, output};
+use clap::CommandFactory;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Command {
+    /// Start the window on a project
+    Open(open::Arguments),
+    /// Show the checks in some files, or in the project, and run nothing
+    List(list::Arguments),
+    /// Run verification tasks or a plan's cases
+    Run(run::Arguments),
+    /// Answer open questions in the terminal
+    Review,
+    /// List past attempts, newest first
+    History(history::Arguments),
+    /// Show one attempt's report or console
+    Show(show::Arguments),
+    /// Find attempts by their title, notes or console output
+    Search(search::Arguments),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+impl Command {
+    pub(crate) async fn run(self, invocation: &Invocation) -> Outcome {
+        match self {
+            Self::Open(arguments) => open::run(invocation, arguments).await,
+            Self::List(arguments) => list::run(invocation, &arguments),
+            Self::Run(arguments) => run::run(invocation, arguments).await,
+            Self::Review => review::run(invocation).await,
+            Self::History(arguments) => history::run(invocation, arguments),
+            Self::Show(arguments) => show::run(invocation, &arguments),
+            Self::Search(arguments) => search::run(invocation, &arguments),
+            Self::Completions { shell } => Ok(completions(shell)),
+        }
+    }
+}
+
+fn completions(shell: clap_complete::Shell) -> Exit {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "countersign", &mut script);
+    output::line(String::from_utf8_lossy(&script).trim_end());
+    Exit::Done
+}

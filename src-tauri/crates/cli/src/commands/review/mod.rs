@@ -1,0 +1,192 @@
+//! `countersign review`: answers the inbox's questions in the terminal.
+
+mod prompt;
+
+use crate::exit::{Exit, Failure, Outcome};
+use crate::invocation::Invocation;
+use crate::output;
+use countersign_engine::{AnswerRequest, Desk, Error, Result, RunHandle, RunOptions};
+use countersign_model::*;
+use prompt::Said;
+use std::collections::{BTreeMap, HashSet};
+use std::io::IsTerminal;
+
+pub(super) async fn run(invocation: &Invocation) -> Outcome {
+    // An agent can ask and wait. It cannot pipe in an approval.
+    if !std::io::stdin().is_terminal() {
+        let failure = Failure::new("`countersign review` needs a terminal, because only a person may answer");
+        return Err(failure.help("from a script, ask with `countersign run --wait`"));
+    }
+    let mut session =
+        Session { desk: invocation.desk()?, runs: Vec::new(), met: Vec::new(), skipped: HashSet::new() };
+    let reviewed = session.review_all().await;
+    for run in session.runs.drain(..) {
+        run.stop();
+        run.finished().await?;
+    }
+    reviewed?;
+    session.exit()
+}
+
+struct Session {
+    desk: Desk,
+    /// Started here, because no runner was waiting.
+    runs: Vec<RunHandle>,
+    /// The last attempt of each item that came up.
+    met: Vec<AttemptId>,
+    skipped: HashSet<AttemptId>,
+}
+
+enum Next {
+    Question,
+    Item,
+    Quit,
+}
+
+impl Session {
+    async fn review_all(&mut self) -> Result<()> {
+        loop {
+            let waiting = self.desk.inbox(Timestamp::now())?.waiting;
+            let Some(item) = waiting.into_iter().find(|item| !self.skipped.contains(&item.attempt)) else {
+                output::line("Nothing else is waiting for you.");
+                return Ok(());
+            };
+            let (last, next) = self.review(item.attempt).await?;
+            self.met.push(last.clone());
+            self.skipped.insert(last);
+            if let Next::Quit = next {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes one item through its questions and its retries. Returns its last attempt.
+    async fn review(&mut self, mut id: AttemptId) -> Result<(AttemptId, Next)> {
+        let (mut is_new, mut console_seen) = (true, 0);
+        loop {
+            let is_at_rest = |it: &Attempt| match it.verdict() {
+                Some(Verdict::Retry) => !it.awaited,
+                _ => it.question().is_some() || it.finish.is_some(),
+            };
+            self.desk.wait_for(&id, |attempt| is_at_rest(&attempt).then_some(())).await?;
+            let view = self.desk.attempt_view(&id)?;
+            if let Some(retry) = view.retried_by {
+                (id, is_new, console_seen) = (retry, true, 0);
+                continue;
+            }
+            let Some(question) = view.attempt.question() else {
+                output::line(&format!(
+                    "{}: {}",
+                    output::cell(&view.attempt.check.id),
+                    view.summary.state.as_str()
+                ));
+                return Ok((id, Next::Item));
+            };
+            if std::mem::take(&mut is_new) {
+                prompt::introduce(&view);
+            }
+            let next = match self.ask(&view.attempt, question, &mut console_seen).await {
+                Err(Error::Input(problem)) => {
+                    Failure::from(*problem).report(false);
+                    Next::Item
+                }
+                Err(error @ (Error::Refused(_) | Error::NotAsked(_) | Error::AlreadyAnswered { .. })) => {
+                    Failure::from(error).report(false);
+                    Next::Question
+                }
+                next => next?,
+            };
+            if !matches!(next, Next::Question) {
+                return Ok((id, next));
+            }
+        }
+    }
+
+    async fn ask(&mut self, attempt: &Attempt, question: Question, console_seen: &mut u64) -> Result<Next> {
+        // Once a step is blocked, those after it have no answer.
+        let open_step = attempt.open_step().filter(|_| attempt.blocker().is_none());
+        let said = match (question, open_step) {
+            (Question::Start, _) => return self.offer_to_start(attempt).await,
+            (Question::Variables { names, .. }, _) => return self.ask_for_variables(attempt, names),
+            (_, Some(step)) => {
+                *console_seen = prompt::show_step(&self.desk, attempt, step, *console_seen)?;
+                prompt::read_word(if attempt.check.steps[step].is_manual() {
+                    "done, blocked NOTE"
+                } else {
+                    "yes, no"
+                })
+            }
+            (_, None) => {
+                prompt::show_checkpoint(&self.desk, attempt)?;
+                prompt::read_word("approve [NOTE], reject NOTE, retry")
+            }
+        };
+        self.act(attempt, open_step, said).await
+    }
+
+    async fn act(&mut self, attempt: &Attempt, open_step: Option<usize>, said: Said) -> Result<Next> {
+        match said {
+            Said::Reply(reply, note) => {
+                let step = open_step.ok_or(Error::NotAsked("no step is waiting for an answer"))?;
+                self.desk.answer(&attempt.id, AnswerRequest { step, reply, note, ticket: None })?;
+            }
+            Said::Ruling(ruling, note) => self.desk.decide(&attempt.id, ruling, note)?,
+            Said::Retry(_) if !attempt.awaited && !self.show_commands(attempt)? && !is_confirmed() => {}
+            Said::Retry(note) => self.retry(attempt, note).await?,
+            Said::Skip => return Ok(Next::Item),
+            Said::Quit => return Ok(Next::Quit),
+        }
+        Ok(Next::Question)
+    }
+
+    async fn offer_to_start(&mut self, attempt: &Attempt) -> Result<Next> {
+        if let Some(reason) = checkpoint_reason(attempt) {
+            output::line(&output::cell(&format!("Nothing is running: {reason}.")));
+        }
+        let was_put_off = self.show_commands(attempt)? && attempt.ending() == Some(Ending::Deferred);
+        let said = if was_put_off { Said::Retry(None) } else { prompt::read_word("retry, reject NOTE") };
+        match said {
+            Said::Retry(note) => self.retry(attempt, note).await.map(|()| Next::Question),
+            other => self.act(attempt, None, other).await,
+        }
+    }
+
+    /// Whether somebody on this machine has already asked to run them.
+    fn show_commands(&self, attempt: &Attempt) -> Result<bool> {
+        let preview = self.desk.preview_retry(attempt)?;
+        if !preview.commands.is_empty() {
+            output::line("It runs:");
+        }
+        let lines = preview.commands.iter().flat_map(|command| command.lines());
+        lines.for_each(|line| output::line(&format!("  $ {}", prompt::visible(line))));
+        Ok(preview.was_asked_for || preview.commands.is_empty())
+    }
+
+    async fn retry(&mut self, attempt: &Attempt, note: Option<String>) -> Result<()> {
+        let options = RunOptions { attended: true, ..RunOptions::new(Launcher::Terminal) };
+        self.runs.extend(self.desk.retry(&attempt.id, note, Adjustment::default(), options).await?);
+        Ok(())
+    }
+
+    fn ask_for_variables(&self, attempt: &Attempt, names: Vec<String>) -> Result<Next> {
+        let mut values = BTreeMap::new();
+        for name in names {
+            match prompt::read_line(&format!("value of ${}, skip or quit", output::cell(&name))).as_deref() {
+                None | Some("quit") => return Ok(Next::Quit),
+                Some("skip") => return Ok(Next::Item),
+                Some(value) => values.insert(name, value.to_owned()),
+            };
+        }
+        self.desk.give_variables(&attempt.id, values).map(|()| Next::Question)
+    }
+
+    fn exit(&self) -> Outcome {
+        let met = self.met.iter().map(|id| self.desk.attempt(id)).collect::<Result<Vec<_>>>()?;
+        let waiting = self.desk.inbox(Timestamp::now())?.waiting;
+        Ok(waiting.iter().map(|item| item.state.standing().into()).fold(Exit::of_attempts(&met), Exit::max))
+    }
+}
+
+fn is_confirmed() -> bool {
+    matches!(prompt::read_word("Run these here? yes, no"), Said::Reply(Reply::Holds, _))
+}

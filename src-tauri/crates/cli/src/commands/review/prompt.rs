@@ -1,0 +1,103 @@
+//! Showing a question in the terminal, and reading what the reviewer says.
+
+use crate::output;
+use countersign_engine::{AttemptView, Desk, LineChange, Result, Ruling};
+use countersign_model::{Attempt, Reply, Verdict};
+use std::io::{self, Write};
+
+/// Beyond this the reviewer is better served by `show --console`.
+const CONSOLE_TAIL: u64 = 15;
+
+pub(super) enum Said {
+    Reply(Reply, Option<String>),
+    Ruling(Ruling, Option<String>),
+    Retry(Option<String>),
+    Skip,
+    Quit,
+}
+
+/// Asks until the line is one of the known words.
+pub(super) fn read_word(choices: &str) -> Said {
+    loop {
+        let Some(line) = read_line(&format!("{choices}, skip or quit")) else { return Said::Quit };
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((&line, ""));
+        let note = Some(rest.trim().to_owned()).filter(|note| !note.is_empty());
+        return match word.to_lowercase().as_str() {
+            "done" => Said::Reply(Reply::Done, note),
+            "blocked" => Said::Reply(Reply::Blocked, note),
+            "yes" => Said::Reply(Reply::Holds, note),
+            "no" => Said::Reply(Reply::DoesNotHold, note),
+            "approve" => Said::Ruling(Ruling::Approve, note),
+            "reject" => Said::Ruling(Ruling::Reject, note),
+            "n/a" => Said::Ruling(Ruling::NotApplicable, note),
+            "retry" => Said::Retry(note),
+            "skip" => Said::Skip,
+            "quit" => Said::Quit,
+            _ => continue,
+        };
+    }
+}
+
+/// None at the end of input.
+pub(super) fn read_line(prompt: &str) -> Option<String> {
+    let _ = write!(io::stdout(), "{prompt}> ").and_then(|()| io::stdout().flush());
+    let mut line = String::new();
+    io::stdin().read_line(&mut line).ok().filter(|&length| length > 0).map(|_| line.trim().to_owned())
+}
+
+/// What the attempt is, and what has changed since the check was last decided.
+pub(super) fn introduce(view: &AttemptView) {
+    let check = &view.attempt.check;
+    let place = format!("{}:{}, attempt {}", check.file, check.line, view.attempt.number);
+    output::line(&format!("\n── {}", output::cell(&format!("{} {} ({place})", check.id, check.title))));
+    let Some(earlier) = &view.earlier else { return };
+    if let Some(rejection) = earlier.summary.decision.as_ref().filter(|it| it.verdict == Verdict::Rejected) {
+        output::line(&output::cell(&format!(
+            "Rejected last time: {}",
+            rejection.note.as_deref().unwrap_or_default()
+        )));
+    }
+    if !earlier.edit.is_empty() {
+        output::line("Its text has changed since it was last decided:");
+    }
+    for line in &earlier.edit {
+        let sign = match line.change {
+            LineChange::Kept => ' ',
+            LineChange::Removed => '-',
+            LineChange::Added => '+',
+        };
+        output::line(&format!("  {sign} {}", output::cell(&line.text)));
+    }
+}
+
+/// The step, after the console lines from `seen` on. Returns how many lines have now been seen.
+pub(super) fn show_step(desk: &Desk, attempt: &Attempt, position: usize, seen: u64) -> Result<u64> {
+    let from = seen.max(attempt.console_lines.saturating_sub(CONSOLE_TAIL));
+    for line in desk.console_lines(&attempt.id, from, CONSOLE_TAIL)? {
+        output::line(&format!("  │ {}", output::cell(&line.text)));
+    }
+    let (step, count) = (&attempt.check.steps[position], attempt.check.steps.len());
+    output::line(&format!(
+        "{} ({} of {count}): {}",
+        step.field.label(),
+        position + 1,
+        output::cell(&step.text)
+    ));
+    Ok(attempt.console_lines)
+}
+
+pub(super) fn show_checkpoint(desk: &Desk, attempt: &Attempt) -> Result<()> {
+    output::line(desk.report(attempt)?.trim_end());
+    for path in desk.image_files(attempt)? {
+        output::line(&format!("Screenshot: {}", path.display()));
+    }
+    Ok(())
+}
+
+/// Spells control characters out, since a command must not be able to hide part of itself.
+pub(super) fn visible(command: &str) -> String {
+    command
+        .chars()
+        .map(|c| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() })
+        .collect()
+}

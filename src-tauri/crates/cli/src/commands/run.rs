@@ -1,0 +1,93 @@
+//! `countersign run`: runs tasks or a plan's cases.
+
+use crate::exit::{Exit, Failure, Outcome};
+use crate::follow::follow;
+use crate::invocation::Invocation;
+use crate::output;
+use crate::result_json::result_json;
+use countersign_engine::{Desk, Job, RunEvent, RunOptions, Selection};
+use countersign_model::{Attempt, GateState, Launcher};
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Task files or plans
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+    /// Run only this task; may be repeated
+    #[arg(long = "task", value_name = "ID")]
+    tasks: Vec<String>,
+    /// Run only this cycle's tasks
+    #[arg(long, value_name = "N")]
+    cycle: Option<u32>,
+    /// Run all tasks side by side, this many at a time
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Stay until a person has decided, keeping the task's processes alive
+    #[arg(long)]
+    wait: bool,
+    /// Tick the checkbox of each approved task
+    #[arg(long)]
+    tick: bool,
+}
+
+pub(super) async fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
+    let project = invocation.project()?;
+    let wants_one_object = invocation.json && arguments.tasks.len() == 1;
+    let selection = Selection { ids: arguments.tasks, cycle: arguments.cycle };
+    let found = invocation.checks(&project, &arguments.files)?.require_checks().narrow(&selection);
+    let jobs: Vec<Job> = found.jobs().cloned().collect();
+    if wants_one_object && jobs.len() != 1 {
+        return Err(found
+            .all_problems()
+            .next()
+            .map_or_else(|| ambiguous(&jobs), |problem| problem.clone().into()));
+    }
+    let reading = output::diagnostics(&found);
+    if jobs.is_empty() {
+        invocation.json.then(|| output::line("[]"));
+        return Ok(reading);
+    }
+
+    let desk = Desk::open(project)?;
+    let options = RunOptions {
+        attended: arguments.wait,
+        jobs: arguments.jobs.map(NonZeroUsize::get),
+        tick: arguments.tick,
+        ..RunOptions::new(Launcher::Terminal)
+    };
+    let attempts = follow(desk.start(jobs, options)?, |event| match event {
+        RunEvent::Concluded(attempt) | RunEvent::Decided(attempt) if !invocation.json => {
+            desk.report(attempt).map(|report| output::line(&format!("{}\n", report.trim_end())))
+        }
+        _ => Ok(()),
+    })
+    .await?;
+
+    if invocation.json {
+        let results =
+            attempts.iter().map(|attempt| result_json(&desk, attempt)).collect::<Result<Vec<_>, _>>()?;
+        if wants_one_object { output::json(&results[0]) } else { output::json(&results) }
+    }
+    print_totals(&attempts, found.all_problems().count());
+    Ok(reading.max(Exit::of_attempts(&attempts)))
+}
+
+fn ambiguous(jobs: &[Job]) -> Failure {
+    let keys: Vec<&str> = jobs.iter().map(|job| job.check().key.as_str()).collect();
+    Failure::new("several files have a task with that id").help(format!("give one of {}", keys.join(", ")))
+}
+
+fn print_totals(attempts: &[Attempt], invalid: usize) {
+    let mut counts = BTreeMap::new();
+    attempts.iter().for_each(|attempt| *counts.entry(GateState::of(attempt)).or_insert(0) += 1);
+    let totals = counts.iter().map(|(state, count)| format!("{count} {}", state.as_str().replace('_', " ")));
+    let totals: Vec<String> =
+        totals.chain((invalid > 0).then(|| format!("{invalid} could not run"))).collect();
+    output::note(&totals.join(", "));
+    if attempts.iter().any(|attempt| attempt.question().is_some()) {
+        output::note("Decide the rest with `countersign open` or `countersign review`.");
+    }
+}

@@ -1,0 +1,44 @@
+//! `countersign search`: finds attempts by their text.
+
+use crate::exit::{Exit, Outcome};
+use crate::invocation::Invocation;
+use crate::output;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Words that one line must hold, in any letter case
+    #[arg(required = true)]
+    text: Vec<String>,
+    /// Also scan the middle of very long consoles, which is slower
+    #[arg(long)]
+    all: bool,
+    /// At most this many attempts
+    #[arg(long, value_name = "N", default_value_t = 100)]
+    limit: usize,
+}
+
+pub(super) fn run(invocation: &Invocation, arguments: &Arguments) -> Outcome {
+    let hits = invocation.desk()?.search(&arguments.text.join(" "), arguments.all, arguments.limit)?;
+    if invocation.json {
+        output::json(&hits);
+    } else if hits.is_empty() {
+        output::note(if arguments.all {
+            "Nothing found."
+        } else {
+            "Nothing found. --all also scans very long consoles."
+        });
+    } else {
+        output::table(hits.into_iter().map(|hit| {
+            let line = hit.line.map(|line| format!("line {}", line + 1)).unwrap_or_default();
+            let attempt = hit.summary;
+            [
+                attempt.attempt.short().to_owned(),
+                output::local_time(attempt.queued_at),
+                attempt.task_id,
+                line,
+                hit.excerpt,
+            ]
+        }));
+    }
+    Ok(Exit::Done)
+}

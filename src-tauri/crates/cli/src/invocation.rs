@@ -1,0 +1,44 @@
+//! The options that every command takes.
+
+use countersign_engine::{Desk, Discovery, Project, Result};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args, Clone)]
+pub(crate) struct Invocation {
+    /// The project [default: the git root above the working directory, else the working directory]
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    dir: Option<PathBuf>,
+    /// Where evidence is kept [default: inside .git, else .countersign]
+    #[arg(long, value_name = "DIR", env = "COUNTERSIGN_STORE", global = true)]
+    store: Option<PathBuf>,
+    /// Print one JSON document, and nothing else, on standard output
+    #[arg(long, global = true)]
+    pub(crate) json: bool,
+}
+
+impl Invocation {
+    pub(crate) fn project(&self) -> Result<Project> {
+        let project = self.dir.as_deref().map_or_else(|| Project::around(Path::new(".")), Project::at)?;
+        Ok(project.with_store(self.store()))
+    }
+
+    pub(crate) fn desk(&self) -> Result<Desk> {
+        Desk::open(self.project()?)
+    }
+
+    pub(crate) fn store(&self) -> Option<PathBuf> {
+        self.store.as_deref().map(|store| self.path(store))
+    }
+
+    /// A path from the command line, which starts from `-C` if that is given.
+    pub(crate) fn path(&self, path: &Path) -> PathBuf {
+        let path = self.dir.as_deref().unwrap_or(Path::new(".")).join(path);
+        std::path::absolute(&path).unwrap_or(path)
+    }
+
+    /// The checks in `files`, or with no file, all that the project has.
+    pub(crate) fn checks(&self, project: &Project, files: &[PathBuf]) -> Result<Discovery> {
+        let names: Vec<String> = files.iter().map(|file| project.name_of(&self.path(file))).collect();
+        project.checks(&names)
+    }
+}

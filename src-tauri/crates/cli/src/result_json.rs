@@ -1,0 +1,87 @@
+//! The JSON for one attempt's result. Its field names are public: add to them, and never rename one.
+
+use countersign_engine::{Desk, Result};
+use countersign_model::*;
+use serde_json::{Value, json};
+
+pub(crate) fn result_json(desk: &Desk, attempt: &Attempt) -> Result<Value> {
+    let (check, (recommendation, advice)) = (&attempt.check, recommendation(attempt));
+    let duration_ms = attempt.finish.as_ref().map_or(0, |finish| finish.duration_ms);
+    let asserts: Vec<Value> =
+        check.asserts().map(|(position, step)| assert_json(attempt, position, step)).collect();
+    Ok(json!({
+        "task_id": check.id,
+        "key": check.key,
+        "file": check.file,
+        "title": check.title,
+        "classification": check.classification,
+        "classification_reason": check.classification_reason,
+        "execution": {
+            "status": attempt.status(),
+            "pass_rate": attempt.tally().to_string(),
+            "duration_seconds": duration_ms as f64 / 1000.0,
+            "ending": attempt.ending(),
+            "asserts": asserts,
+            "remarks": attempt.remarks,
+            "adjustment": attempt.adjustment,
+        },
+        "decision": decision_json(desk, attempt)?,
+        "state": GateState::of(attempt),
+        "evidence_summary": evidence_summary(attempt),
+        "recommendation": recommendation,
+        "advice": advice,
+        "attempt": attempt.id,
+        "retries": attempt.retries,
+    }))
+}
+
+fn assert_json(attempt: &Attempt, position: usize, step: &Step) -> Value {
+    let result = attempt.result(position);
+    json!({
+        "text": step.text,
+        "holds": attempt.holds(position),
+        "expected": result.and_then(|result| result.expected.as_ref()),
+        "actual": result.and_then(|result| result.actual.as_ref()),
+        "note": attempt.answer(position).and_then(|answer| answer.note.as_ref()),
+    })
+}
+
+fn decision_json(desk: &Desk, attempt: &Attempt) -> Result<Value> {
+    let (result, response) = match attempt.verdict() {
+        Some(Verdict::Approved | Verdict::NotApplicable) => ("approved", Some(Recommendation::Approve)),
+        Some(Verdict::Rejected) => ("rejected", Some(Recommendation::Reject)),
+        Some(Verdict::Retry) => ("retry", Some(Recommendation::Retry)),
+        Some(Verdict::Retired | Verdict::Withdrawn) | None => ("pending", None),
+    };
+    let Some(decision) = attempt.decision() else {
+        let reason = checkpoint_reason(attempt).map(|reason| reason.to_string());
+        return Ok(json!({
+            "result": result, "decided_by": null, "checkpoint_presented": attempt.question().is_some(),
+            "human_response": null, "checkpoint_reason": reason,
+        }));
+    };
+    let Some(reviewer) = &decision.reviewer else {
+        return Ok(
+            json!({"result": result, "decided_by": "auto", "checkpoint_presented": false, "human_response": null}),
+        );
+    };
+    let images = desk.marked_up_images(attempt)?;
+    Ok(json!({
+        "result": result, "decided_by": "human", "checkpoint_presented": true, "human_response": response,
+        "reviewer": reviewer, "note": decision.note, "waiver": decision.waiver, "unchecked": decision.unchecked,
+        "images": images.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+    }))
+}
+
+fn evidence_summary(attempt: &Attempt) -> String {
+    let tally = attempt.tally();
+    let mut parts = vec![format!("{} of {} asserts hold", tally.held, tally.total)];
+    parts.extend(checkpoint_reason(attempt).map(|reason| format!("it needs a person because {reason}")));
+    parts.push(format!("console lines: {}", attempt.console_lines));
+    parts
+        .extend((attempt.images().count() > 0).then(|| format!("screenshots: {}", attempt.images().count())));
+    parts.extend(
+        attempt.remarks.iter().filter(|it| it.severity == Severity::Warning).map(|it| it.message.clone()),
+    );
+    parts.join("; ")
+}
