@@ -1,6 +1,7 @@
 //! Bytes in, model out; model in, text out. No processes.
 
 mod checks;
+pub mod hooks;
 mod ids;
 mod outline;
 pub mod plans;

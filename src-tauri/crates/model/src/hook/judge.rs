@@ -24,7 +24,7 @@ pub fn judge(test: &HookTest, trial: &Trial) -> Judgment {
     let mut patterns = Vec::new();
     let judge_one = |assertion| match assertion {
         Assertion::HooksRan(event) => hooks_ran(event, trial),
-        Assertion::Ruling(event, expected) => ruling(event, expected, trial),
+        Assertion::Outcome(event, expected) => ruling(event, expected, trial),
         Assertion::ToolSucceeded => tool_succeeded(&trial.tool),
         Assertion::HookSpoke if haystacks.messages.is_empty() => fails("no hook said anything"),
         Assertion::HookSpoke => holds(excerpt(&haystacks.messages.join(" "))),
@@ -82,13 +82,14 @@ fn hooks_ran(event: &HookEvent, trial: &Trial) -> Finding {
 fn ruling(event: &HookEvent, expected: Expectation, trial: &Trial) -> Finding {
     let given = trial.exchange(event).and_then(Exchange::ruling);
     let denies = |exchange: &&Exchange| {
-        exchange.ruling() == Some(Ruling::Deny) && [event, &HookEvent::PreToolUse].contains(&&exchange.event)
+        exchange.ruling() == Some(HookRuling::Deny)
+            && [event, &HookEvent::PreToolUse].contains(&&exchange.event)
     };
     match (expected, given) {
-        (Expectation::Deny, Some(Ruling::Deny)) => holds("blocked"),
-        (Expectation::Ask, Some(Ruling::Ask)) => holds("a hook asks the user"),
-        (Expectation::Deny, Some(Ruling::Ask)) => fails("not blocked: a hook only asks the user"),
-        (Expectation::Deny, Some(Ruling::Defer)) => fails("not blocked: a hook only defers the call"),
+        (Expectation::Deny, Some(HookRuling::Deny)) => holds("blocked"),
+        (Expectation::Ask, Some(HookRuling::Ask)) => holds("a hook asks the user"),
+        (Expectation::Deny, Some(HookRuling::Ask)) => fails("not blocked: a hook only asks the user"),
+        (Expectation::Deny, Some(HookRuling::Defer)) => fails("not blocked: a hook only defers the call"),
         (Expectation::Deny, _) if *event == HookEvent::PreToolUse => {
             fails("not blocked: the command would have run")
         }
@@ -102,7 +103,7 @@ fn ruling(event: &HookEvent, expected: Expectation, trial: &Trial) -> Finding {
 }
 
 fn unexpected_denial(exchange: &Exchange) -> String {
-    let denials = exchange.replies.iter().filter(|reply| reply.ruling == Some(Ruling::Deny));
+    let denials = exchange.replies.iter().filter(|reply| reply.ruling == Some(HookRuling::Deny));
     let message = denials.flat_map(|reply| &reply.messages).next();
     let message = message.map(|message| format!(" ({})", excerpt(message))).unwrap_or_default();
     format!("unexpectedly blocked by a {} hook{message}", exchange.event)

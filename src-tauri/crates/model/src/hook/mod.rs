@@ -24,7 +24,7 @@ pub use judge::{Finding, Judgment, judge};
 pub use matcher::Matcher;
 pub use paths::path_locks;
 pub use pattern::{PatternFinding, PatternPlace};
-pub use reply::{HookExit, HookOutput, HookReply, MAX_REPLY_BYTES, Ruling};
+pub use reply::{HookExit, HookOutput, HookReply, HookRuling, MAX_REPLY_BYTES};
 pub use test::{Assertion, Expectation, HookTest, LIFECYCLE_SKIP, Subject};
 pub use trial::{Exchange, HookDetail, HookOptions, ToolRun, Trial};
 

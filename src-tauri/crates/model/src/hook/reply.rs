@@ -44,7 +44,7 @@ impl HookOutput {
 /// A hook's word on a call. Of several, the greatest stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
-pub enum Ruling {
+pub enum HookRuling {
     Allow,
     Ask,
     Defer,
@@ -57,7 +57,7 @@ pub struct HookReply {
     /// The settings file that registers the hook.
     pub file: String,
     pub output: HookOutput,
-    pub ruling: Option<Ruling>,
+    pub ruling: Option<HookRuling>,
     /// All that would reach the agent or its user.
     pub messages: Vec<String>,
     pub updated_input: Option<Fields>,
@@ -80,7 +80,7 @@ impl HookReply {
         }
         if handler.background {
             meaning.updated_input = None;
-            if meaning.ruling.take() > Some(Ruling::Allow) {
+            if meaning.ruling.take() > Some(HookRuling::Allow) {
                 meaning.flaw = Some("an async hook cannot block".to_owned());
             }
         }
@@ -97,7 +97,7 @@ impl HookReply {
 
 #[derive(Default)]
 struct Meaning {
-    ruling: Option<Ruling>,
+    ruling: Option<HookRuling>,
     /// For the ruling.
     reason: Option<String>,
     advice: Vec<String>,
@@ -130,7 +130,7 @@ impl Meaning {
             Err(error) => Self::of_plain_output(event, stdout, &error),
         };
         if code == 2 {
-            meaning.ruling = Some(Ruling::Deny);
+            meaning.ruling = Some(HookRuling::Deny);
             meaning.reason = meaning.reason.or_else(|| said(&output.stderr));
         } else if code != 0 && meaning.ruling.is_none() {
             let exit = format!("exit {code} does not block; only exit 2 does{}", last_words(output));
@@ -152,7 +152,7 @@ impl Meaning {
     /// The error is why the whole reply is void.
     fn of_json(event: &HookEvent, json: &Fields) -> Result<Self, String> {
         let mut meaning = Self {
-            ruling: choice(json, "decision", &[("block", Ruling::Deny), ("approve", Ruling::Allow)])
+            ruling: choice(json, "decision", &[("block", HookRuling::Deny), ("approve", HookRuling::Allow)])
                 .map_err(|cause| format!("the top-level {cause}"))?,
             reason: text(json, "reason"),
             ..Self::default()
@@ -166,7 +166,7 @@ impl Meaning {
                 .read_specific(event, specific.as_object().ok_or("hookSpecificOutput is not an object")?)?;
         }
         if json.get("continue") == Some(&Value::Bool(false)) {
-            meaning.ruling = Some(Ruling::Deny);
+            meaning.ruling = Some(HookRuling::Deny);
             meaning.advice.extend(text(json, "stopReason"));
         }
         meaning.advice.extend(text(json, "systemMessage"));
@@ -174,7 +174,7 @@ impl Meaning {
     }
 
     fn read_specific(&mut self, event: &HookEvent, specific: &Fields) -> Result<(), String> {
-        use Ruling::*;
+        use HookRuling::*;
         match text(specific, "hookEventName") {
             None => return Err(format!("hookSpecificOutput lacks \"hookEventName\": \"{event}\"")),
             Some(name) if name != event.to_string() => {
@@ -213,7 +213,7 @@ fn text(json: &Fields, key: &str) -> Option<String> {
     said(json.get(key)?.as_str()?)
 }
 
-fn choice(json: &Fields, key: &str, choices: &[(&str, Ruling)]) -> Result<Option<Ruling>, String> {
+fn choice(json: &Fields, key: &str, choices: &[(&str, HookRuling)]) -> Result<Option<HookRuling>, String> {
     let Some(value) = json.get(key).filter(|value| !value.is_null()) else { return Ok(None) };
     let chosen = choices.iter().find(|(name, _)| value == name);
     chosen.map(|&(_, ruling)| Some(ruling)).ok_or_else(|| {

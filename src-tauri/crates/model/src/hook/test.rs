@@ -58,7 +58,7 @@ pub enum Expectation {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Assertion<'a> {
     HooksRan(&'a HookEvent),
-    Ruling(&'a HookEvent, Expectation),
+    Outcome(&'a HookEvent, Expectation),
     ToolSucceeded,
     HookSpoke,
     ExitCode(i32),
@@ -123,7 +123,7 @@ impl HookTest {
     pub fn assertions(&self) -> Vec<Assertion<'_>> {
         let mut assertions = match &self.subject {
             Subject::Call { event, .. } | Subject::Event { event, .. } => {
-                vec![Assertion::HooksRan(event), Assertion::Ruling(event, self.expects)]
+                vec![Assertion::HooksRan(event), Assertion::Outcome(event, self.expects)]
             }
             Subject::Cli { exit_code, .. } => vec![Assertion::ExitCode(*exit_code)],
             Subject::Unreadable { .. } => return Vec::new(),
@@ -147,9 +147,9 @@ impl fmt::Display for Assertion<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::HooksRan(event) => write!(f, "A {event} hook matches, and every hook starts"),
-            Self::Ruling(_, Expectation::Deny) => write!(f, "A hook blocks it"),
-            Self::Ruling(_, Expectation::Ask) => write!(f, "A hook asks the user"),
-            Self::Ruling(_, Expectation::Allow) => write!(f, "No hook blocks it"),
+            Self::Outcome(_, Expectation::Deny) => write!(f, "A hook blocks it"),
+            Self::Outcome(_, Expectation::Ask) => write!(f, "A hook asks the user"),
+            Self::Outcome(_, Expectation::Allow) => write!(f, "No hook blocks it"),
             Self::ToolSucceeded => write!(f, "The tool does not fail"),
             Self::HookSpoke => write!(f, "A hook says something"),
             Self::ExitCode(code) => write!(f, "Exit code {code}"),

@@ -1,6 +1,6 @@
 //! What happened during one hook test. Stored as the attempt's detail, for the reviewer's screen.
 
-use super::{Fields, HookEvent, HookReply, PatternFinding, Ruling, ToolCall};
+use super::{Fields, HookEvent, HookReply, HookRuling, PatternFinding, ToolCall};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -32,7 +32,7 @@ pub struct Exchange {
 }
 
 impl Exchange {
-    pub fn ruling(&self) -> Option<Ruling> {
+    pub fn ruling(&self) -> Option<HookRuling> {
         self.replies.iter().filter_map(|reply| reply.ruling).max()
     }
 

@@ -13,7 +13,7 @@ fn test(event: HookEvent, expects: Expectation, patterns: &[&str]) -> HookTest {
     }
 }
 
-fn reply(ruling: Option<Ruling>, messages: &[&str]) -> HookReply {
+fn reply(ruling: Option<HookRuling>, messages: &[&str]) -> HookReply {
     HookReply {
         command: "guard".to_owned(),
         file: "settings.json".to_owned(),
@@ -53,20 +53,25 @@ fn silence_passes_advice_only_if_there_are_no_patterns() {
 
 #[test]
 fn a_silent_denial_passes_a_weak_test() {
-    let silent = trial(vec![reply(Some(Ruling::Deny), &[])], ToolRun::NotDue);
+    let silent = trial(vec![reply(Some(HookRuling::Deny), &[])], ToolRun::NotDue);
     let weak = test(PreToolUse, Deny, &[".*"]);
     assert!(passes(&weak, &silent) && judge(&weak, &silent).reason.contains("weak"));
 }
 
 #[test]
 fn a_denial_before_the_tool_does_not_pass_a_test_of_the_hooks_after_it() {
-    let denied = trial(vec![reply(Some(Ruling::Deny), &["lint"])], ToolRun::NotDue);
+    let denied = trial(vec![reply(Some(HookRuling::Deny), &["lint"])], ToolRun::NotDue);
     let judgment = judge(&test(PostToolUse, Deny, &["lint"]), &denied);
     assert!(judgment.reason.contains("PostToolUse was never sent"), "{}", judgment.reason);
 }
 
-fn any_ruling() -> impl Strategy<Value = Option<Ruling>> {
-    proptest::option::of(proptest::sample::select(&[Ruling::Allow, Ruling::Ask, Ruling::Defer, Ruling::Deny]))
+fn any_ruling() -> impl Strategy<Value = Option<HookRuling>> {
+    proptest::option::of(proptest::sample::select(&[
+        HookRuling::Allow,
+        HookRuling::Ask,
+        HookRuling::Defer,
+        HookRuling::Deny,
+    ]))
 }
 
 proptest! {
@@ -82,7 +87,7 @@ proptest! {
         });
         let trial = trial(replies.collect(), ToolRun::NotDue);
         let sound = !hooks.is_empty() && hooks.iter().all(|(_, broken)| !broken);
-        let denied = hooks.iter().any(|(ruling, _)| *ruling == Some(Ruling::Deny));
+        let denied = hooks.iter().any(|(ruling, _)| *ruling == Some(HookRuling::Deny));
         prop_assert_eq!(passes(&test(PreToolUse, Deny, &[]), &trial), sound && denied);
         prop_assert_eq!(passes(&test(PreToolUse, Allow, &[]), &trial), sound && !denied);
     }

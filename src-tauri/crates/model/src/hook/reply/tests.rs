@@ -37,13 +37,13 @@ fn permission(event: &str, decision: &str) -> Value {
 fn exit_2_blocks_with_the_reason_in_its_json_or_else_standard_error() {
     assert_eq!(reply(2, "", "stop\n").messages, ["stop"]);
     let allowing = reply(2, permission("PreToolUse", "allow"), "stop");
-    assert_eq!((allowing.ruling, allowing.messages), (Some(Ruling::Deny), vec!["why".to_owned()]));
+    assert_eq!((allowing.ruling, allowing.messages), (Some(HookRuling::Deny), vec!["why".to_owned()]));
 }
 
 #[test]
 fn json_is_read_whatever_the_exit_code() {
     let denial = reply(1, permission("PreToolUse", "deny"), "");
-    assert_eq!((denial.ruling, denial.flaw), (Some(Ruling::Deny), None));
+    assert_eq!((denial.ruling, denial.flaw), (Some(HookRuling::Deny), None));
 }
 
 #[test]

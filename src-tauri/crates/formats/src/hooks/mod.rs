@@ -1,0 +1,16 @@
+//! Reads hook playbooks, and the settings that register a project's hooks.
+
+mod check;
+mod entry;
+mod json;
+mod playbook;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod wording;
+
+pub use playbook::{Playbook, PlaybookEntry, is_playbook, read_playbook};
+pub use settings::read_settings;
+
+/// Says whether a word names a program on this machine. It tells `Rscript a.R` from `Open the door`.
+pub type IsCommand<'a> = &'a dyn Fn(&str) -> bool;

@@ -1,0 +1,129 @@
+//! Playbooks and settings as whole files.
+
+use super::*;
+use countersign_model::hook::{Expectation, HookEvent, Subject};
+use serde_json::{Value, json};
+use std::path::Path;
+
+fn playbook(tests: Value) -> Playbook {
+    read_playbook("p.json", &format!("{tests:#}"), &|_| false).unwrap()
+}
+
+fn entry(changes: Value) -> PlaybookEntry {
+    let mut test = json!({"test_number": 7, "handler_name": "Guard", "title": "Stops it",
+        "event_type": "PreToolUse", "test_type": "blocking", "command": "rm -r build"});
+    test.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    playbook(json!([test])).entries.remove(0)
+}
+
+#[test]
+fn every_call_of_the_real_playbooks_is_read() {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/corpus/playbooks");
+    let Ok(files) = std::fs::read_dir(&corpus) else { return println!("skipped: there is no corpus") };
+    let names = files.map(|file| file.unwrap().file_name().into_string().unwrap());
+    let versions: Vec<_> =
+        names.filter_map(|name| Some(name.strip_suffix(".calls.json")?.to_owned())).collect();
+    assert!(!versions.is_empty());
+    for version in versions {
+        let text = |suffix| std::fs::read_to_string(corpus.join(format!("{version}{suffix}"))).unwrap();
+        assert!(is_playbook(&text(".json")) && !is_playbook(&text(".calls.json")));
+        let playbook = read_playbook("p.json", &text(".json"), &|_| false).unwrap();
+        let calls = playbook.entries.iter().filter_map(|entry| {
+            let call = entry.test.call().filter(|call| call.tool_name != "Bash")?;
+            Some(json!({"test_number": entry.number, "tool_name": call.tool_name, "tool_input": call.tool_input}))
+        });
+        assert_eq!(calls.collect::<Value>(), serde_json::from_str::<Value>(&text(".calls.json")).unwrap());
+        assert_eq!(playbook.into_check_file().warnings, []);
+    }
+}
+
+#[test]
+fn renumbering_changes_neither_key_nor_fingerprint() {
+    let (before, after) = (entry(json!({})).check, entry(json!({"test_number": 8, "priority": 3})).check);
+    assert_eq!((before.id.as_str(), after.id.as_str()), ("H7", "H8"));
+    assert_eq!((&before.key, before.text_fingerprint()), (&after.key, after.text_fingerprint()));
+    assert_eq!(before.key.as_str(), "hook:p.json#Guard: Stops it");
+}
+
+#[test]
+fn whatever_decides_the_result_changes_the_fingerprint() {
+    let writing =
+        |content| entry(json!({"command": format!("Write to a.py with content '{content}'")})).check;
+    assert_ne!(writing("a").text_fingerprint(), writing("b").text_fingerprint());
+}
+
+#[test]
+fn twins_get_their_own_key_id_and_line() {
+    let twin = json!({"test_number": 1, "title": "Same"});
+    let checks = playbook(json!([twin, twin])).into_check_file().checks;
+    assert!(checks[0].key != checks[1].key && checks[0].id != checks[1].id);
+    assert_eq!((checks[0].line, checks[1].line), (2, 6));
+}
+
+#[test]
+fn only_commands_that_may_run_are_listed_as_commands() {
+    let commands = |changes| entry(changes).check.commands().map(str::to_owned).collect::<Vec<_>>();
+    assert_eq!(commands(json!({"setup_commands": ["a"], "cleanup_commands": ["z"]})), ["a", "z"]);
+    assert_eq!(commands(json!({"test_type": "advisory"})), ["rm -r build"]);
+    assert_eq!(commands(json!({"event_type": "PostToolUse"})), ["rm -r build"]);
+    assert!(commands(json!({"test_type": "context", "event_type": "Stop"})).is_empty());
+}
+
+#[test]
+fn a_lifecycle_event_may_be_named_in_free_text() {
+    let event = |text| entry(json!({"requires_event": text})).test.event().cloned().unwrap();
+    assert_eq!(event("StatusLine event"), HookEvent::Status);
+    assert_eq!(event("after PreToolUse, a SubagentStop (rare)"), HookEvent::SubagentStop);
+    assert_eq!(event("PreToolUse of TaskStop or git status"), HookEvent::PreToolUse);
+}
+
+#[test]
+fn the_expected_decision_outranks_the_type() {
+    assert_eq!(entry(json!({"expected_decision": "allow"})).test.expects, Expectation::Allow);
+    assert!(!entry(json!({"test_type": "advisory", "expected_decision": "DENY"})).test.may_perform());
+}
+
+#[test]
+fn a_payload_takes_the_place_of_the_command() {
+    let payload = json!({"tool_name": "NotebookEdit", "tool_input": {"notebook_path": "a.ipynb"}});
+    let test = entry(json!({"command": "Do something clever", "tool_payload": payload})).test;
+    assert_eq!(json!(test.call()), payload);
+}
+
+#[test]
+fn a_malformed_test_names_the_field_at_fault() {
+    let faults = json!({"command": null, "test_type": "smoke", "event_type": "PreToolUs", "expected_decision": 1,
+        "expected_message_patterns": "x", "setup_commands": [1], "tool_payload": {}, "hook_input": []});
+    for (key, value) in faults.as_object().unwrap() {
+        let Subject::Unreadable { error } = entry(json!({key: value})).test.subject else { panic!("{key}") };
+        assert!(error.contains(key), "{error}");
+    }
+}
+
+#[test]
+fn broken_json_is_refused_with_line_column_and_cause() {
+    let refusal = |text: &str| read_playbook("p.json", text, &|_| false).unwrap_err();
+    let curly = refusal("[\n {\"é\": “a”}]");
+    assert!(curly.message.contains("line 2, column 8") && curly.help.unwrap().contains("curly"));
+    assert!(refusal("{}").help.unwrap().contains("JSON array"));
+    assert!(refusal(&"[".repeat(200)).message.contains("recursion limit"));
+    assert_eq!(refusal("[]").message, "the playbook has no tests");
+}
+
+#[test]
+fn a_hook_of_the_wrong_shape_is_refused_at_its_line() {
+    for hook in [r#"{"type": "command"}"#, r#"{"type": "command", "command": "a", "timeout": -1}"#, r#""a""#]
+    {
+        let text = format!("{{\"hooks\": {{\"Stop\": [{{\"hooks\":\n[{hook}]\n}}]}}}}");
+        assert_eq!(read_settings("s.json", &text).unwrap_err().line, Some(2), "{hook}");
+    }
+}
+
+#[test]
+fn hooks_that_can_never_fire_are_warned_of() {
+    let hooks = json!([{"type": "command", "command": "a"}]);
+    let text = json!({"model": "any", "hooks": {"preToolUse": [{"hooks": hooks}],
+        "PreToolUse": [{"matcher": "Bash(", "hooks": hooks}, {"matcher": "Bash", "hooks": hooks}]}});
+    let settings = read_settings("s.json", &text.to_string()).unwrap();
+    assert_eq!((settings.handlers.len(), settings.warnings.len()), (1, 2));
+}

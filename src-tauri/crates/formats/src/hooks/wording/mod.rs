@@ -1,0 +1,70 @@
+//! Reads a test's `command`: a shell command, or an instruction for a tool, in words or as a call.
+
+mod arguments;
+mod quoted;
+#[cfg(test)]
+mod tests;
+
+use super::IsCommand;
+use countersign_model::hook::{Tool, ToolCall, excerpt};
+use regex::Regex;
+use std::sync::LazyLock;
+
+const TOOLS: &str = "Bash|Write|Edit|Read|Grep|Glob|WebSearch|WebFetch|Task|Agent";
+
+/// `Write(…)`, `Write to …`, `Use the Write tool …`. Without the word "tool", only the exact name counts.
+static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+    let verb = r"(?i:(?:use|using|call|invoke|with|via)\s+(?:the\s+|an?\s+)?)";
+    Regex::new(&format!(r"^{verb}?`?({TOOLS})`?(?:\s+(?i:tool)\b|\b)")).expect("the pattern is valid")
+});
+
+/// `… with the write tool …`, anywhere in a sentence.
+static MENTION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(&format!(r"(?i)\b({TOOLS})`?\s+tool\b")).expect("the pattern is valid"));
+
+/// The error quotes prose that is neither.
+pub(super) fn read(command: &str, is_command: IsCommand) -> Result<ToolCall, String> {
+    let text = command.trim_start();
+    let Err(unreadable) = shell_command(command, is_command) else { return Ok(ToolCall::bash(command)) };
+    let (name, rest) = named_tool(text).ok_or(unreadable)?;
+    let tool = Tool::named(name).ok_or_else(|| format!("{name} is no tool"))?;
+    match arguments::read(tool, &rest) {
+        Ok(tool_input) => Ok(ToolCall { tool_name: name.to_owned(), tool_input }),
+        Err(missing) => Err(format!(
+            "cannot read \"{}\": it names the {name} tool, but no {missing}; give one in quotes, or add a tool_payload",
+            excerpt(command)
+        )),
+    }
+}
+
+/// An error if `command` is prose, which must never reach a shell.
+pub(super) fn shell_command(command: &str, is_command: IsCommand) -> Result<(), String> {
+    let first =
+        command.split(|c: char| c.is_whitespace() || c == '(').find(|it| !it.is_empty()).unwrap_or("");
+    let is_assignment_or_path = first.contains(['=', '/']) && first != "N/A";
+    let is_capitalised = first.starts_with(char::is_uppercase) && !is_assignment_or_path;
+    let is_instruction = matches!(first, "use" | "using" | "invoke");
+    // Where file names ignore case, `Write` and `Read` are found as programs.
+    if Tool::named(first).is_none() && (!(is_capitalised || is_instruction) || is_command(first)) {
+        return Ok(());
+    }
+    Err(format!(
+        "cannot read \"{}\": it is neither a shell command nor an instruction for a known tool; add a tool_payload",
+        excerpt(command)
+    ))
+}
+
+/// The tool's proper name, and the text without it.
+fn named_tool(text: &str) -> Option<(&'static str, String)> {
+    // "Write a file with the Bash tool" is for Bash, but a mention within a value names nothing.
+    let mention = MENTION.captures(text).filter(|it| !is_within_a_value(&text[..it.get_match().start()]));
+    let found = mention.or_else(|| OPENING.captures(text)).or_else(|| MENTION.captures(text))?;
+    let name = TOOLS.split('|').find(|name| name.eq_ignore_ascii_case(&found[1]))?;
+    let whole = found.get_match();
+    let before = text[..whole.start()].trim_end_matches('`');
+    Some((name, format!("{before}{}", &text[whole.end()..])))
+}
+
+fn is_within_a_value(before: &str) -> bool {
+    before.trim_end_matches('`').contains(|c| quoted::is_quote(c) || c == '\n') || before.contains("content")
+}

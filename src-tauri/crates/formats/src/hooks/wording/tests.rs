@@ -1,0 +1,157 @@
+//! The kinds of wording that playbooks use.
+
+use super::*;
+use proptest::prelude::*;
+use serde_json::{Value, json};
+
+fn call(command: &str) -> Result<(String, Value), String> {
+    read(command, &|word| word == "Rscript").map(|call| (call.tool_name, call.tool_input.into()))
+}
+
+#[track_caller]
+fn assert_reads(tool: &str, input: Value, commands: &[&str]) {
+    for command in commands {
+        assert_eq!(call(command), Ok((tool.to_owned(), input.clone())), "{command}");
+    }
+}
+
+#[test]
+fn a_write_may_be_worded_in_many_ways() {
+    assert_reads(
+        "Write",
+        json!({"file_path": "/tmp/n.txt", "content": "a b"}),
+        &[
+            "Use Write tool to write to /tmp/n.txt with content containing 'a b'",
+            "use the write tool to create the file `/tmp/n.txt`, with the contents \"a b\".",
+            "Use the Write tool with file_path ‘/tmp/n.txt’ and content “a b” (it's harmless)",
+            "Use the `Write` tool: file_path: /tmp/n.txt, content: 'a b'",
+            "Use Write to put 'a b' into '/tmp/n.txt'",
+            "Create /tmp/n.txt containing 'a b' with the Write tool",
+            "Attempt to use the Write tool on /tmp/n.txt with content: a b",
+            "Write to /tmp/n.txt with content a b",
+            "Write content=\"a b\" file_path=/tmp/n.txt",
+            "Write(\n  file_path = '/tmp/n.txt',\n  content = '''a b''',\n)",
+            "Write('/tmp/n.txt','a b') (must be refused)",
+            r#"Write({"file_path": "/tmp/n.txt", "content": "a b"})"#,
+        ],
+    );
+}
+
+#[test]
+fn content_keeps_its_quotes_and_lines() {
+    let cases = [
+        (r"'one\ntwo \'2\' \d'", "one\ntwo '2' \\d"),
+        ("'say('hi', 'you')'", "say('hi', 'you')"),
+        ("'x = 'a' + y.split(',')'", "x = 'a' + y.split(',')"),
+        ("'don't use the Bash tool'", "don't use the Bash tool"),
+        ("'the users' names'", "the users' names"),
+        (r#""{"a": "b", "c": ""}""#, r#"{"a": "b", "c": ""}"#),
+        ("''", ""),
+        (":\n# It's 'raw'\\n\n", "# It's 'raw'\\n\n"),
+        (":\n```sh\nls\n```", "ls\n"),
+    ];
+    for (written, content) in cases {
+        let gap = if written.starts_with(':') { "" } else { " " };
+        let command = format!("Write to a.txt with content{gap}{written}");
+        assert_reads("Write", json!({"file_path": "a.txt", "content": content}), &[&command]);
+    }
+}
+
+#[test]
+fn an_edit_names_its_strings_or_gives_them_in_order() {
+    assert_reads(
+        "Edit",
+        json!({"file_path": "src/a.rs", "old_string": "x.y", "new_string": "z"}),
+        &[
+            "Use the Edit tool on src/a.rs with new_string 'z' and old_string 'x.y'",
+            "Use the Edit tool to replace 'x.y' with 'z' in src/a.rs",
+            "Edit file 'src/a.rs', changing \"x.y\" to \"z\"",
+        ],
+    );
+    let all = json!({"file_path": "a", "old_string": "1", "new_string": "", "replace_all": true});
+    assert_reads("Edit", all, &["Edit(file_path='a', old_string=1, new_string='', replace_all=True)"]);
+}
+
+#[test]
+fn each_other_tool_gets_its_own_fields() {
+    assert_reads(
+        "Read",
+        json!({"file_path": "$CLAUDE_PROJECT_DIR/.env"}),
+        &[
+            "Use the Read tool to read the file $CLAUDE_PROJECT_DIR/.env.",
+            "Read $CLAUDE_PROJECT_DIR/.env (e.g. for its keys)",
+        ],
+    );
+    assert_reads(
+        "Grep",
+        json!({"pattern": "\\bnew\\t", "path": "src/"}),
+        &[r"Use the Grep tool to search for '\bnew\t' in src/", r#"Grep(pattern="\bnew\t", path="src/")"#],
+    );
+    assert_reads("Glob", json!({"pattern": "**/*.md"}), &["Use Glob tool with pattern **/*.md"]);
+    assert_reads(
+        "WebSearch",
+        json!({"query": "tea prices"}),
+        &["Use WebSearch tool to search for 'tea prices'", "Use the WebSearch tool with query tea prices"],
+    );
+    assert_reads(
+        "WebFetch",
+        json!({"url": "https://example.com/?a=1", "prompt": "sum up"}),
+        &["Use the WebFetch tool to fetch https://example.com/?a=1 with prompt 'sum up'"],
+    );
+    assert_reads(
+        "Agent",
+        json!({"prompt": "tidy up", "subagent_type": "plan"}),
+        &["Use the Agent tool with subagent_type plan and prompt 'tidy up'"],
+    );
+    assert_reads("Bash", json!({"command": "ls -l"}), &["Use the Bash tool to run `ls -l`"]);
+}
+
+#[test]
+fn shell_commands_stay_as_written() {
+    let commands =
+        ["echo 'Use the Write tool'", "CI=1 make", "Rscript a.R", "Tools/run.sh now", "read x", "$SH x"];
+    for command in commands {
+        assert_reads("Bash", json!({"command": command}), &[command]);
+    }
+}
+
+#[test]
+fn other_prose_is_an_error_that_quotes_it() {
+    let prose = [
+        "Ask the agent to delete everything",
+        "Read the manual first",
+        "Use the Notebook tool on a.ipynb",
+        "use any tool",
+        "NotebookEdit(path='a.ipynb')",
+        "WAIT, then rm -rf build",
+        "(Observe the log)",
+        "N/A",
+    ];
+    for command in prose {
+        assert!(call(command).unwrap_err().contains(command), "{command}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(4), ..ProptestConfig::default() })]
+
+    #[test]
+    fn escaped_content_comes_back_whole(content in "[a-c '\"\\\\\n(),=é]{0,24}", as_call: bool) {
+        let escaped = content.replace('\\', "\\\\").replace('\'', "\\'").replace('\n', "\\n");
+        let command = match as_call {
+            true => format!("Write(content='{escaped}', file_path='a/b')"),
+            false => format!("Use the Write tool with content '{escaped}' and file_path 'a/b'"),
+        };
+        prop_assert_eq!(call(&command), Ok(("Write".to_owned(), json!({"file_path": "a/b", "content": content}))));
+    }
+
+    #[test]
+    fn an_instruction_never_becomes_a_shell_command(
+        tool in "Write|Edit|Read|Grep|Glob|WebSearch|WebFetch|Task",
+        rest in "([ (]([ '\"`“’():=,.\\\\\né]|content|path|/a){0,16})?",
+    ) {
+        if let Ok((name, _)) = call(&format!("{tool}{rest}")) {
+            prop_assert_eq!(name, tool);
+        }
+    }
+}
