@@ -54,6 +54,19 @@ pub struct Screenshot {
 #[derive(Clone, PartialEq, Eq)]
 pub struct Frame(RgbaImage);
 
+/// Keeps the display in use. An X server resets whenever its last client leaves, so without this a
+/// capture could shut out a program that is just starting.
+pub struct Connection {
+    _open: xcb::Connection,
+}
+
+impl Connection {
+    pub fn open() -> Result<Self, ScreenError> {
+        require_display()?;
+        guarded(|| xcb::Connection::connect(None)).map(|(open, _)| Self { _open: open })
+    }
+}
+
 pub fn monitors() -> Result<Vec<Monitor>, ScreenError> {
     Ok(screens()?.iter().map(monitor).collect())
 }
@@ -64,6 +77,7 @@ pub fn capture(area: Area) -> Result<Screenshot, ScreenError> {
 
 impl Frame {
     pub fn grab(area: Area) -> Result<Self, ScreenError> {
+        let _connection = Connection::open()?;
         let mut screens = screens()?;
         if let Area::Monitor(id) = area {
             screens = vec![
@@ -94,10 +108,12 @@ impl Frame {
     }
 }
 
+fn require_display() -> Result<(), ScreenError> {
+    std::env::var_os("DISPLAY").filter(|display| !display.is_empty()).map(drop).ok_or(ScreenError::NoDisplay)
+}
+
 fn screens() -> Result<Vec<Screen>, ScreenError> {
-    if cfg!(target_os = "linux") && std::env::var_os("DISPLAY").is_none_or(|display| display.is_empty()) {
-        return Err(ScreenError::NoDisplay);
-    }
+    require_display()?;
     guarded(Screen::all)
 }
 

@@ -6,6 +6,7 @@ use regex_automata::hybrid::dfa::{Cache, DFA};
 use regex_automata::nfa::thompson;
 use regex_automata::util::syntax;
 use regex_automata::{Anchored, Input, MatchKind};
+use std::borrow::Cow;
 
 /// How far back a secret of several lines may have begun.
 const LONGEST_BLOCK: usize = 16 * 1024;
@@ -13,6 +14,11 @@ const LONGEST_BLOCK: usize = 16 * 1024;
 const LONGEST_BEGINNING: usize = 4 * 1024;
 
 impl Redactor {
+    /// Redacts the start of a text, leaving off its end if that may be the beginning of a secret.
+    pub fn redact_unfinished<'a>(&self, text: &'a [u8]) -> Cow<'a, [u8]> {
+        self.redact(&text[..self.settled_text(text)])
+    }
+
     /// How much of `lines`, which are whole, can be redacted without the lines that follow.
     pub(crate) fn settled_lines(&self, lines: &[u8]) -> usize {
         let from = lines.len().saturating_sub(LONGEST_BLOCK);

@@ -1,0 +1,227 @@
+//! Runs the commands of Setup, Action and Cleanup steps, and says what their exits mean.
+
+use super::asserts::{CurlShim, Response, Shared, Tap, looks_at_files};
+use super::clock::{millis, seconds, timeout_of};
+use super::shell::{Script, may_assign};
+use super::task::{Progress, Task};
+use countersign_capture::{Exit, ExitCause, Limits, Process, Status};
+use countersign_model::*;
+use std::io;
+use std::time::{Duration, Instant};
+use tokio_util::sync::CancellationToken;
+
+/// The shell's exit code for a command that it did not find.
+const NOT_FOUND: i32 = 127;
+
+/// Whose command it is.
+#[derive(Clone, Copy)]
+pub(super) enum Place {
+    Step(usize),
+    /// Of another task's Setup, which has no step here. Its output goes before that of the first.
+    Borrowed,
+}
+
+impl Place {
+    pub(super) fn step(self) -> Option<usize> {
+        match self {
+            Self::Step(index) => Some(index),
+            Self::Borrowed => None,
+        }
+    }
+
+    pub(super) fn console_step(self) -> usize {
+        self.step().unwrap_or(0)
+    }
+}
+
+impl Task<'_> {
+    pub(super) async fn run_command(&mut self, place: Place, field: Field, command: &Command) -> Progress {
+        self.ask_for_variables(place, command).await?;
+        self.wait_for_ports(place, command).await?;
+        if let Some(camera) = &mut self.camera {
+            camera.before_command(command.background).await;
+        }
+        if command.background {
+            return self.start_in_background(place, field, command).await;
+        }
+        let (allowed, left) = (timeout_of(command), self.clock.left());
+        let limits = Limits { timeout: allowed.min(left), cancel: self.execution.stop() };
+        let exit = self.run_scripts(place, command, limits).await;
+        let exit = exit.map_err(|error| self.not_started(place, field, command, &error))?;
+        let name = name_of(field, command);
+        match exit.cause {
+            ExitCause::Cancelled => Err(Finish::new(Ending::Stopped)),
+            ExitCause::TimedOut => {
+                self.record_exit(place, StepState::TimedOut, &exit);
+                let too_slow = Finish::because(
+                    Ending::TimedOut,
+                    format!("{name} did not end within {}", seconds(allowed)),
+                );
+                Err(if left < allowed { self.out_of_time() } else { too_slow })
+            }
+            ExitCause::Finished => match (place, exit.status.code()) {
+                (Place::Step(index), Some(code)) if field == Field::Action => {
+                    let state = self.weigh_exit_code(index, code, &name);
+                    self.record_exit(place, state, &exit);
+                    Ok(())
+                }
+                (_, code) => {
+                    self.record_exit(place, passed_if(code == Some(0)), &exit);
+                    let failure = Finish::because(Ending::Errored, format!("{name} {}", exit.status));
+                    if code == Some(0) { Ok(()) } else { Err(failure) }
+                }
+            },
+        }
+    }
+
+    fn weigh_exit_code(&mut self, index: usize, code: i32, name: &str) -> StepState {
+        self.observations.exit_codes.insert(index, code);
+        let conditions: Vec<_> = self.observations.exit_conditions_of(index).collect();
+        let is_named = conditions.contains(&&Condition::ExitCode { code });
+        let is_any_failure_expected = conditions.contains(&&Condition::ExitNonZero);
+        if code != 0 && conditions.is_empty() {
+            self.execution
+                .fault(Some(index), format!("{name} exited with code {code}, which no assert expects"));
+        } else if code == NOT_FOUND && is_any_failure_expected && !is_named {
+            self.execution.fault(Some(index), format!("{name} failed only because a command was not found"));
+            return StepState::Failed;
+        }
+        passed_if(code == 0 || is_named || is_any_failure_expected)
+    }
+
+    /// Runs every Cleanup, even after a Stop. What goes wrong here changes no result.
+    pub(super) async fn clean_up(&mut self) {
+        let (steps, never) = (self.steps, CancellationToken::new());
+        for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.field == Field::Cleanup) {
+            let Some(command) = step.command() else { continue };
+            let (place, name) = (Place::Step(index), name_of(Field::Cleanup, command));
+            let timeout = timeout_of(command);
+            let exit = match self.run_scripts(place, command, Limits { timeout, cancel: &never }).await {
+                Ok(exit) => exit,
+                Err(error) => {
+                    let finish = self.not_started(place, Field::Cleanup, command, &error);
+                    self.execution.warn(Some(index), finish.reason.unwrap_or_default());
+                    continue;
+                }
+            };
+            if exit.cause == ExitCause::TimedOut {
+                self.record_exit(place, StepState::TimedOut, &exit);
+                self.execution.warn(Some(index), format!("{name} did not end within {}", seconds(timeout)));
+                continue;
+            }
+            self.record_exit(place, passed_if(exit.status.is_success()), &exit);
+            if !exit.status.is_success() {
+                self.execution.warn(Some(index), format!("{name} {}", exit.status));
+            }
+        }
+    }
+
+    /// Runs the command's scripts in turn until one fails, all within the one limit.
+    pub(super) async fn run_scripts(
+        &mut self,
+        place: Place,
+        command: &Command,
+        limits: Limits<'_>,
+    ) -> io::Result<Exit> {
+        let started = Instant::now();
+        let mut exit = Exit { status: Status::Unknown, cause: ExitCause::Finished, duration: Duration::ZERO };
+        for (position, text) in command.scripts.iter().enumerate() {
+            let is_last = position + 1 == command.scripts.len();
+            let carries = !is_last || self.is_shell_needed_after(place) || may_assign(text);
+            let directory = command.directory.as_deref();
+            let script = Script { text, fenced: command.fenced, directory, carries, shims: None };
+            let limits = Limits { timeout: limits.timeout.saturating_sub(started.elapsed()), ..limits };
+            let latest = self.run_script(place, position, script, limits).await?;
+            exit = Exit { duration: exit.duration + latest.duration, ..latest };
+            if exit.cause != ExitCause::Finished || !exit.status.is_success() {
+                if !is_last {
+                    self.execution.console.notice(place.console_step(), "The rest of this step was not run.");
+                }
+                break;
+            }
+        }
+        Ok(exit)
+    }
+
+    async fn run_script(
+        &mut self,
+        place: Place,
+        position: usize,
+        script: Script<'_>,
+        limits: Limits<'_>,
+    ) -> io::Result<Exit> {
+        let console = &self.execution.console;
+        let watched = place.step().filter(|&index| self.observations.wants_response_of(index));
+        let shim_folder = |index| Ok(self.family.scratch()?.join(format!("curl-{index}-{position}")));
+        let shim = watched
+            .map(|index| shim_folder(index).and_then(|it| CurlShim::install(it, self.shell.bash())))
+            .transpose()?;
+        let script = Script { shims: shim.as_ref().map(|shim| shim.folder.as_path()), ..script };
+        let printed = watched.map(|_| Shared::<Response>::default());
+        let tap =
+            place.step().map_or_else(|| Tap::new(console, 0), |index| self.observations.tap(console, index));
+
+        let exit = self.spawn(place, &script, tap.with_response(printed.clone())).await?.wait(limits).await;
+        if script.carries {
+            self.shell.carry_on_from(&script);
+            self.execution.learn_variables(self.shell.variables());
+        }
+        self.warn_of_unset_variables(place, script.text);
+        if let Some((index, printed)) = watched.zip(printed) {
+            let response = shim.as_ref().and_then(CurlShim::response).unwrap_or(*printed.lock());
+            self.observations.note_response(index, response, script.text);
+        }
+        Ok(exit)
+    }
+
+    pub(super) async fn spawn(&mut self, place: Place, script: &Script<'_>, tap: Tap) -> io::Result<Process> {
+        self.learn_secrets_in(script);
+        self.execution
+            .console
+            .notice(place.console_step(), &format!("$ {}", script.text.trim_end().replace('\n', "\n  ")));
+        self.family.spawn(self.shell.spec(script)?, tap).await
+    }
+
+    fn is_shell_needed_after(&self, place: Place) -> bool {
+        let Place::Step(index) = place else { return true };
+        let runs = |step: &Step| step.command().is_some() || step.is_manual();
+        self.steps[index].is_manual()
+            || self.execution.check.captures != Captures::default()
+            || self.steps[index + 1..].iter().any(|step| runs(step) || looks_at_files(step))
+            || self.steps[..index].iter().any(|step| step.field == Field::Cleanup)
+    }
+
+    pub(super) fn not_started(
+        &self,
+        place: Place,
+        field: Field,
+        command: &Command,
+        error: &io::Error,
+    ) -> Finish {
+        if let Place::Step(index) = place {
+            let result =
+                StepResult { actual: Some(error.to_string()), ..StepResult::new(index, StepState::Failed) };
+            self.execution.record(Event::StepEnded(result));
+        }
+        Finish::because(Ending::Errored, format!("{} could not be started: {error}", name_of(field, command)))
+    }
+
+    pub(super) fn record_exit(&self, place: Place, state: StepState, exit: &Exit) {
+        let Place::Step(index) = place else { return };
+        let exit_code = exit.status.code().filter(|_| exit.cause == ExitCause::Finished);
+        let result =
+            StepResult { duration_ms: millis(exit.duration), exit_code, ..StepResult::new(index, state) };
+        self.execution.record(Event::StepEnded(result));
+    }
+}
+
+pub(super) fn passed_if(passed: bool) -> StepState {
+    if passed { StepState::Passed } else { StepState::Failed }
+}
+
+/// Such as "the Setup `make seed`".
+pub(super) fn name_of(field: Field, command: &Command) -> String {
+    let mut lines = command.scripts.iter().flat_map(|script| script.lines());
+    let (first, more) = (lines.next().unwrap_or_default(), if lines.next().is_some() { " …" } else { "" });
+    format!("the {} `{first}{more}`", field.label())
+}

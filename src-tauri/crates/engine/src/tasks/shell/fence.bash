@@ -1,0 +1,25 @@
+# Makes the fence in $__countersign_script stop at the first of its commands that fails.
+# `set -e` alone would go on after `cd missing && make`, so each command also checks the one before it.
+
+__countersign_go_on() {
+  local status=$?
+  [[ $status == 0 || $- != *e* ]] || exit "$status"
+  return "$status"
+}
+
+__countersign_add_checks() {
+  local line lines command= checked=
+  mapfile -t lines <<<"$__countersign_script"
+  for line in "${lines[@]}"; do
+    command+=$line$'\n'
+    # Bash itself knows where a command ends: only whole ones make a function's body.
+    if (eval "__countersign_whole() { :"$'\n'"$command}") 2>/dev/null; then
+      checked+="__countersign_go_on && :; $command"
+      command=
+    fi
+  done
+  __countersign_script=$checked${command:+"__countersign_go_on && :; $command"}
+}
+
+__countersign_add_checks
+set -e

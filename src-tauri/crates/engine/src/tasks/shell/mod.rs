@@ -1,0 +1,150 @@
+//! A task's shell session. Each script gets a bash of its own, which starts where the last one left off,
+//! so that a step can be timed out, call `exit` or `exec`, and leave the next one unharmed.
+
+mod script;
+mod state;
+
+pub(super) use script::{may_assign, sourced_files, used_variables};
+
+use countersign_capture::{Family, Spec};
+use state::State;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+const CARRY: &str = include_str!("carry.bash");
+const FENCE: &str = include_str!("fence.bash");
+const STATE_FILE: &str = "state";
+
+/// One script, and how to run it.
+pub(super) struct Script<'a> {
+    pub text: &'a str,
+    /// It stops at the first of its commands that fails.
+    pub fenced: bool,
+    /// From `(in path)`.
+    pub directory: Option<&'a str>,
+    /// Its state is wanted afterwards, which costs two files.
+    pub carries: bool,
+    /// A folder of programs that stand in for others during this script.
+    pub shims: Option<&'a Path>,
+}
+
+pub(super) struct Shell<'a> {
+    family: &'a Family,
+    bash: PathBuf,
+    state: State,
+    scripts_started: usize,
+}
+
+impl<'a> Shell<'a> {
+    pub(super) fn new(family: &'a Family, root: &Path, environment: &[(OsString, OsString)]) -> Self {
+        let exported = environment.iter().cloned().chain([("PYTHONUNBUFFERED".into(), "1".into())]).collect();
+        let state = State { directory: root.to_owned(), exported, ..State::default() };
+        // Found now, since a step may change the PATH.
+        let folders = state.exported.get(OsStr::new("PATH")).into_iter().flat_map(env::split_paths);
+        let bash = folders.map(|folder| folder.join("bash")).find(|it| it.is_absolute() && it.is_file());
+        Self { family, bash: bash.unwrap_or_else(|| "/bin/bash".into()), state, scripts_started: 0 }
+    }
+
+    pub(super) fn bash(&self) -> &Path {
+        &self.bash
+    }
+
+    pub(super) fn export(&mut self, name: &str, value: &str) {
+        self.state.exported.insert(name.into(), value.into());
+    }
+
+    pub(super) fn variable(&self, name: &str) -> Option<String> {
+        let name = OsStr::new(name);
+        let value = self.state.exported.get(name).or_else(|| self.state.unexported.get(name))?;
+        Some(value.to_string_lossy().into_owned())
+    }
+
+    pub(super) fn variables(&self) -> impl Iterator<Item = (String, String)> {
+        let text = |it: &OsString| it.to_string_lossy().into_owned();
+        self.state
+            .exported
+            .iter()
+            .chain(&self.state.unexported)
+            .map(move |(name, value)| (text(name), text(value)))
+    }
+
+    /// Puts in the values of the variables that are set, and leaves the others as written.
+    pub(super) fn expand(&self, text: &str) -> String {
+        script::expand(text, |name| match name {
+            "PWD" => Some(self.state.directory.to_string_lossy().into_owned()),
+            _ => self.variable(name),
+        })
+    }
+
+    /// Where `path`, as an author wrote it, is from the task's current directory.
+    pub(super) fn resolve(&self, path: &str) -> PathBuf {
+        let literal = self.state.directory.join(path);
+        if !path.contains(['$', '~']) || literal.exists() {
+            return literal;
+        }
+        let path = path.strip_prefix("~/").map_or_else(|| path.to_owned(), |rest| format!("$HOME/{rest}"));
+        self.state.directory.join(self.expand(&path))
+    }
+
+    pub(super) fn spec(&mut self, script: &Script<'_>) -> io::Result<Spec> {
+        let directory = self.directory_for(script)?;
+        // The script is not an argument, or `pgrep -f` and `ps` would find it in its own shell.
+        let mut line =
+            "export -n __countersign_script __countersign_prelude __countersign_state; ".to_owned();
+        let mut own =
+            vec![("__countersign_script", OsString::from(script.text)), ("PWD", directory.clone().into())];
+        let (carry, fence) =
+            (if script.carries { CARRY } else { "" }, if script.fenced { FENCE } else { "" });
+        let prelude = [&self.state.definitions, carry.as_bytes(), fence.as_bytes()].concat();
+        if !prelude.is_empty() {
+            // A file for each script, since a background one may not have read its own yet.
+            self.scripts_started += 1;
+            let file = self.family.scratch()?.join(format!("prelude-{}", self.scripts_started));
+            fs::write(&file, prelude)?;
+            own.push(("__countersign_prelude", file.into()));
+            line += r#". "$__countersign_prelude"; "#;
+        }
+        line += r#"eval "$__countersign_script""#;
+        if script.carries {
+            own.push(("__countersign_state", self.family.scratch()?.join(STATE_FILE).into()));
+            line += "; { __countersign_finish; } 2>/dev/null";
+        }
+        if let Some((shims, path)) = script.shims.zip(self.state.exported.get(OsStr::new("PATH"))) {
+            own.push(("PATH", [shims.as_os_str(), path].join(OsStr::new(":"))));
+        }
+        let spec = Spec::new(&self.bash, directory).args(["--norc", "-c", &line, "bash"]);
+        Ok(spec.envs(&self.state.exported).envs(own))
+    }
+
+    fn directory_for(&self, script: &Script<'_>) -> io::Result<PathBuf> {
+        let directory =
+            script.directory.map_or_else(|| self.state.directory.clone(), |path| self.resolve(path));
+        match script.directory {
+            _ if directory.is_dir() => Ok(directory),
+            Some(_) => Err(io::Error::other(format!("the folder {} does not exist", directory.display()))),
+            None => {
+                // A step has removed it. In any real folder, a later `rm -r *` would do harm.
+                let empty = self.family.scratch()?.join("removed").join("folder");
+                fs::create_dir_all(&empty).map(|()| empty)
+            }
+        }
+    }
+
+    /// Takes over what `script` has left. If it was killed before it could say, the state stays as it was.
+    pub(super) fn carry_on_from(&mut self, script: &Script<'_>) {
+        let Ok(file) = self.family.scratch().map(|scratch| scratch.join(STATE_FILE)) else { return };
+        let saved = fs::read(&file).ok().and_then(|saved| self.state.after(&saved));
+        _ = fs::remove_file(file);
+        let Some(mut next) = saved else { return };
+        if script.directory.is_some() || !next.directory.is_absolute() {
+            next.directory = std::mem::take(&mut self.state.directory);
+        }
+        if let Some((shims, path)) = script.shims.zip(next.exported.get_mut(OsStr::new("PATH")))
+            && let Ok(without) = env::join_paths(env::split_paths(path).filter(|folder| folder != shims))
+        {
+            *path = without;
+        }
+        self.state = next;
+    }
+}
