@@ -1,11 +1,23 @@
 //! Decides whether a file holds tasks or a plan, and reads it.
 
-use crate::tasks;
+use crate::{plans, tasks};
 use countersign_model::{CheckFile, Diagnostic};
 
 /// The checks of a Markdown, CSV or TSV file. `text` comes from [`crate::text::decode`].
 ///
 /// A task file with no task is `Ok` with a problem, so that its warnings can still be shown.
 pub fn read_checks(file: &str, text: &str) -> Result<CheckFile, Diagnostic> {
-    Ok(tasks::read(file, text))
+    if plans::is_sheet(file) {
+        return plans::read_sheet(file, text);
+    }
+    if tasks::is_task_file(file, text) {
+        return Ok(tasks::read(file, text));
+    }
+    // A stray fence or a misspelt marker may be all that keeps it from being a task file.
+    let as_tasks = text.to_lowercase().contains("assert").then(|| tasks::read(file, text));
+    match (plans::read_markdown(file, text), as_tasks.filter(|it| !it.warnings.is_empty())) {
+        (Ok(plan), Some(as_tasks)) => Ok(CheckFile { warnings: as_tasks.warnings, ..plan }),
+        (Err(_), Some(as_tasks)) => Ok(as_tasks),
+        (plan, None) => plan,
+    }
 }

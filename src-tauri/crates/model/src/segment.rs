@@ -9,6 +9,13 @@ pub enum Segment<'a> {
     Quoted(&'a str),
 }
 
+impl<'a> Segment<'a> {
+    pub fn written(self) -> &'a str {
+        let (Self::Prose(text) | Self::Code(text) | Self::Quoted(text)) = self;
+        text
+    }
+}
+
 /// The segments of `text` in order. A backtick or quote that is never closed is prose.
 pub fn segments(text: &str) -> impl Iterator<Item = Segment<'_>> {
     Segments { rest: text, literal: None, unclosed: Vec::new() }

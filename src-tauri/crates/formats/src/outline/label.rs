@@ -8,6 +8,7 @@ pub(crate) struct Label<'a> {
     /// Such as `(optional)` in `Setup (optional):`, with its brackets. Often empty.
     pub qualifier: &'a str,
     pub is_emphasised: bool,
+    pub has_colon: bool,
     pub value: &'a str,
 }
 
@@ -26,7 +27,8 @@ impl<'a> Label<'a> {
         let (colon_outside, rest) = skip(rest, ":");
 
         let is_emphasised = !emphasis.is_empty();
-        let value = match (colon_inside || colon_outside, is_closed) {
+        let has_colon = colon_inside || colon_outside;
+        let value = match (has_colon, is_closed) {
             (true, true) => rest,
             // The emphasis runs on over the value.
             (true, false) => rest.strip_suffix(emphasis).unwrap_or(rest),
@@ -36,7 +38,7 @@ impl<'a> Label<'a> {
             (false, _) => return None,
         };
         let qualifier = if inside.is_empty() { outside } else { inside };
-        let label = Self { name: name.trim(), qualifier, is_emphasised, value: value.trim() };
+        let label = Self { name: name.trim(), qualifier, is_emphasised, has_colon, value: value.trim() };
         (!label.name.is_empty()).then_some(label)
     }
 

@@ -74,6 +74,10 @@ impl<'a> Line<'a> {
         matches!(self.kind, Kind::Text | Kind::Fence) && (self.bullet.is_some() || self.has_checkbox)
     }
 
+    pub(crate) fn is_numbered(&self) -> bool {
+        matches!(self.bullet, Some(Bullet::Number(_)))
+    }
+
     pub(crate) fn is_paragraph(&self) -> bool {
         self.kind == Kind::Text && !self.is_item()
     }

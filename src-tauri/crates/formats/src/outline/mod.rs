@@ -11,7 +11,7 @@ mod value;
 
 pub(crate) use fence::{Fence, fenced};
 pub(crate) use label::Label;
-pub(crate) use line::{Kind, Line};
+pub(crate) use line::{Bullet, Kind, Line};
 pub(crate) use value::{Part, Value};
 
 use countersign_model::Diagnostic;

@@ -19,11 +19,16 @@ pub(crate) struct Value {
 }
 
 impl Value {
-    /// One that starts on `line` with `text`.
-    pub(crate) fn new(line: &Line, text: &str) -> Self {
-        let mut value = Self { line: line.number, indent: line.indent, parts: Vec::new(), items: Vec::new() };
+    /// One that is just `text`, from the line with that number.
+    pub(crate) fn at(line: u32, text: &str) -> Self {
+        let mut value = Self { line, indent: 0, parts: Vec::new(), items: Vec::new() };
         value.push_text(text);
         value
+    }
+
+    /// One that starts on `line` with `text`.
+    pub(crate) fn new(line: &Line, text: &str) -> Self {
+        Self { indent: line.indent, ..Self::at(line.number, text) }
     }
 
     /// One that starts with the whole of `line`.
@@ -35,6 +40,19 @@ impl Value {
 
     pub(crate) fn is_empty(&self) -> bool {
         self.parts.is_empty() && self.items.is_empty()
+    }
+
+    /// Such as `none`, `N/A` or a dash.
+    pub(crate) fn says_none(&self) -> bool {
+        let ([Part::Text(text)], []) = (self.parts.as_slice(), self.items.as_slice()) else { return false };
+        let word = text.trim_matches(['(', ')', '.', '*', '_']);
+        ["none", "none required", "none needed", "n/a", "-", "–", "—"]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(word))
+    }
+
+    pub(crate) fn has_fence(&self) -> bool {
+        self.parts.iter().any(|part| matches!(part, Part::Fence(_))) || self.items.iter().any(Self::has_fence)
     }
 
     pub(crate) fn push_text(&mut self, text: &str) {

@@ -1,8 +1,131 @@
 //! Reads ordinary test plans: Markdown sections, tables and checklists, and CSV or TSV sheets.
+//!
+//! Every step of a case is for a person. Its code gets a Run button, and never runs unasked.
+
+mod block;
+mod body;
+mod case;
+mod cell;
+mod checklist;
+mod columns;
+mod context;
+mod part;
+mod section;
+mod section_cases;
+mod sheet;
+mod table;
+mod table_cases;
+
+pub(crate) use sheet::read_sheet;
+
+use crate::outline::{self, Kind, Line};
+use case::Case;
+use countersign_model::{CheckFile, CheckKind, Diagnostic};
+use section::Plan;
+use std::ops::Range;
+use table_cases::Naming;
+
+const MARKDOWN: [&str; 2] = ["md", "markdown"];
+const SHEETS: [&str; 2] = ["csv", "tsv"];
 
 /// Whether a scan of the project should offer the file at `path` as a plan.
 pub fn is_suggested(path: &str) -> bool {
-    let path = path.to_lowercase();
-    [".md", ".markdown", ".csv", ".tsv"].iter().any(|extension| path.ends_with(extension))
-        && ["manual", "test", "qa", "uat", "verification", "checklist"].iter().any(|word| path.contains(word))
+    let lower = path.to_lowercase();
+    let words = || lower.split(|char: char| !char.is_alphabetic());
+    // Not "latest", "evaluation" or "situation".
+    let has_word = words()
+        .any(|word| word.starts_with("qa") || word.starts_with("uat") || word.ends_with("qa"))
+        || ["manual", "test", "verification", "checklist"]
+            .iter()
+            .any(|it| lower.replace("latest", "").contains(it));
+    has_word && (has_extension(path, MARKDOWN) || is_sheet(path))
+}
+
+pub(crate) fn is_sheet(path: &str) -> bool {
+    has_extension(path, SHEETS)
+}
+
+fn has_extension(path: &str, extensions: [&str; 2]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, found)| extensions.iter().any(|it| found.eq_ignore_ascii_case(it)))
+}
+
+/// A case, and where in a Markdown plan it was found.
+struct Found {
+    case: Case,
+    section: usize,
+    /// The lines that it was made from. The others are context.
+    lines: Vec<Range<usize>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rule {
+    Sections,
+    Tables,
+    Checklist,
+}
+
+pub(crate) fn read_markdown(file: &str, text: &str) -> Result<CheckFile, Diagnostic> {
+    let text = outline::with_plain_spaces(text);
+    let lines = outline::lines(file, &text)?;
+    let plan = Plan::new(file, &text, &lines);
+    let (rule, found) = first_rule_with_cases(&plan).ok_or_else(|| no_cases(file))?;
+    let mut is_used = vec![false; lines.len()];
+    found.iter().flat_map(|found| &found.lines).for_each(|range| is_used[range.clone()].fill(true));
+    let reading = Some(reading(&plan, rule, &found, &is_used));
+    let checks = case::into_checks(file, context::surround(&plan, found, &is_used));
+    Ok(CheckFile { title: Some(plan.title), reading, checks, ..CheckFile::empty(CheckKind::Case, file) })
+}
+
+fn first_rule_with_cases(plan: &Plan) -> Option<(Rule, Vec<Found>)> {
+    let some = |rule, found: Vec<Found>| (!found.is_empty()).then_some((rule, found));
+    some(Rule::Sections, section_cases::find(plan)).or_else(|| {
+        let (rows, checkboxes) = (table_cases::find(plan, Naming::Any), checklist::find(plan));
+        // A table headed "Action | Expected" may be the plan, or only a reference beside a checklist.
+        let is_table_plan =
+            rows.len() > checkboxes.len() || !table_cases::find(plan, Naming::Usual).is_empty();
+        if is_table_plan { some(Rule::Tables, rows) } else { some(Rule::Checklist, checkboxes) }
+    })
+}
+
+/// Which rule was used, and what it left out.
+fn reading(plan: &Plan, rule: Rule, found: &[Found], is_used: &[bool]) -> String {
+    let source = match rule {
+        Rule::Sections => "sections",
+        Rule::Tables => "tables",
+        Rule::Checklist => "checkboxes",
+    };
+    let is_checkbox = |line: &Line| line.has_checkbox && line.kind == Kind::Text;
+    let checkboxes =
+        plan.lines.iter().zip(is_used).filter(|(line, is_used)| is_checkbox(line) && !**is_used).count();
+    let rows = table_cases::find(plan, Naming::Any).iter().filter(|row| !is_used[row.lines[0].start]).count();
+    let ignored = [(checkboxes, "checkbox", "checkboxes"), (rows, "table row", "table rows")];
+    let ignored = ignored.into_iter().filter(|(count, ..)| *count > 0);
+    let ignored: String =
+        ignored.map(|(count, one, many)| format!("; {} ignored", counted(count, one, many))).collect();
+    format!("{} from {source}{ignored}", counted(found.len(), "case", "cases"))
+}
+
+fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+fn no_cases(file: &str) -> Diagnostic {
+    let message = "no tasks or test cases found: looked for **TEST:** markers, sections with Steps or Expected, \
+        tables with Steps and Expected columns, and checkboxes";
+    Diagnostic::new(file, message).help("fences, comments and block quotes hold no cases")
+}
+
+fn file_stem(file: &str) -> &str {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Its letters in lower case, by which labels, headings and column names are compared.
+fn key(name: &str) -> String {
+    name.chars().filter(char::is_ascii_alphabetic).map(|char| char.to_ascii_lowercase()).collect()
+}
+
+/// Whether `key` is one of the space-separated `keys`.
+fn is_one_of(key: &str, keys: &str) -> bool {
+    keys.split(' ').any(|known| known == key)
 }

@@ -93,9 +93,8 @@ pub(super) fn read(lines: &[Line], marker: &Marker) -> (Vec<Entry>, usize) {
 
 /// Whether a label that is no field's starts something new, where a wrapped value could also go on.
 fn breaks_off(label: &Label, line: &Line) -> bool {
-    let has_colon = line.text[..line.text.len() - label.value.len()].contains(':');
     let stands_out = label.is_emphasised || line.is_item();
-    has_colon && stands_out && (field::is_remark(label) || !line.is_item())
+    label.has_colon && stands_out && (field::is_remark(label) || !line.is_item())
 }
 
 fn resembles_a_field(line: &Line) -> bool {

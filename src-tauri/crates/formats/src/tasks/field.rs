@@ -92,7 +92,7 @@ fn label_starts(text: &str, layout: Layout) -> Vec<usize> {
     // Where the last label ends, so that "Human confirms:" or "Setup: verify:" is not two.
     let mut free_from = 0;
     for segment in segments(text) {
-        let (Segment::Prose(written) | Segment::Code(written) | Segment::Quoted(written)) = segment;
+        let written = segment.written();
         if matches!(segment, Segment::Prose(_)) && written.contains(':') {
             let word_starts = written.match_indices([' ', '\t', '·']).map(|(at, gap)| at + gap.len());
             for at in (offset == 0).then_some(0).into_iter().chain(word_starts) {
@@ -122,5 +122,5 @@ fn label_at(before: &str, text: &str, layout: Layout) -> Option<usize> {
         Layout::Inline => follows_a_stop || before.is_empty() || text.starts_with(char::is_uppercase),
         Layout::Item => follows_a_stop,
     };
-    (written.contains(':') && (counts || label.is_emphasised)).then_some(written.len())
+    (label.has_colon && (counts || label.is_emphasised)).then_some(written.len())
 }

@@ -84,9 +84,12 @@ impl Scan {
 
     fn claim_id(&mut self, check: &Check, written: Option<String>, warnings: &mut Warnings) -> String {
         let Some(written) = written else {
-            let mut id = ids::derived("T", [&check.title]);
+            let mut id = ids::derived("T", [check.title.as_str()]);
             if self.ids.is_taken(&id) {
-                id = ids::derived("T", check.headings.last().into_iter().chain([&check.title]));
+                id = ids::derived(
+                    "T",
+                    check.headings.last().into_iter().chain([&check.title]).map(String::as_str),
+                );
             }
             return self.ids.claim(&id);
         };

@@ -12,7 +12,7 @@ pub(super) fn fill(check: &mut Check, entries: Vec<Entry>, warnings: &mut Warnin
     for Entry { role, value, .. } in entries {
         match role {
             Role::Title => check.title = value.text(),
-            Role::Field(_) if says_none(&value) => {}
+            Role::Field(_) if value.says_none() => {}
             Role::Field(Name::Step(field)) if value.is_empty() => {
                 let message = format!("this {} is empty, so a person reviews the task", field.label());
                 warnings.add(value.line, message, "write its value after the colon, or remove it");
@@ -36,13 +36,6 @@ pub(super) fn fill(check: &mut Check, entries: Vec<Entry>, warnings: &mut Warnin
             Role::Unknown => ask_about(check, &value, warnings),
         }
     }
-}
-
-fn says_none(value: &Value) -> bool {
-    let text = value.lead();
-    let word = text.trim_matches(['(', ')', '.', '*', '_']);
-    let phrases = ["none required", "none needed", "none", "n/a", "-", "–", "—"];
-    value.items.is_empty() && after_any(word, &phrases) == Some("")
 }
 
 fn add_steps(steps: &mut Vec<Step>, field: Field, value: Value, warnings: &mut Warnings) {

@@ -1,0 +1,70 @@
+//! The third rule: each checkbox is a case of one question.
+
+use super::Found;
+use super::case::{self, Case};
+use super::section::Plan;
+use crate::outline::{Kind, Line, Value};
+
+pub(super) fn find(plan: &Plan) -> Vec<Found> {
+    let mut found = Vec::new();
+    for (section, lines) in plan.sections.iter().map(|section| section.lines.clone()).enumerate() {
+        // The list items around the line being read. They group checkboxes as headings do.
+        let mut outer: Vec<&Line> = Vec::new();
+        for index in lines.clone() {
+            let line = &plan.lines[index];
+            if line.is_item() {
+                outer.retain(|item| item.indent + 1 < line.indent);
+            } else if line.is_paragraph() && line.indent == 0 {
+                outer.clear();
+            }
+            if line.has_checkbox && !line.text.is_empty() {
+                let (title_end, end) = extent(&plan.lines[index..lines.end]);
+                let mut title = Value::of(line);
+                plan.lines[index + 1..index + title_end].iter().for_each(|line| title.push(line));
+                let details = Some(plan.source(index + title_end..index + end))
+                    .filter(|it| !it.is_empty())
+                    .map(unindented);
+                let case = Case {
+                    title: case::title(&title.text()),
+                    line: line.number,
+                    headings: outer.iter().map(|item| case::title(item.text)).collect(),
+                    details: details.as_deref().map(case::title),
+                    context: Vec::from_iter(details),
+                    source: plan.source(index..index + end).to_owned(),
+                    ..Case::default()
+                };
+                found.push(Found { case, section, lines: Vec::from([index..index + end]) });
+            }
+            outer.extend(line.is_item().then_some(line));
+        }
+    }
+    found
+}
+
+/// How many of `lines` are the wrapped text of the checkbox that they start with, and how many are its in all.
+fn extent(lines: &[Line]) -> (usize, usize) {
+    let item = &lines[0];
+    let is_wrapped = |line: &&Line| match line.kind {
+        Kind::SpanTail => true,
+        _ => {
+            line.is_paragraph()
+                && item.is_item()
+                && (line.indent > item.indent || !line.text.starts_with(['*', '<', '|']))
+        }
+    };
+    let title_end = 1 + lines[1..].iter().take_while(is_wrapped).count();
+    let introduces_code = lines[title_end - 1].text.ends_with(':');
+    let is_detail = |line: &&Line| match line.kind {
+        Kind::Blank => true,
+        Kind::Fence if introduces_code => true,
+        _ => !line.has_checkbox && line.indent > item.indent + 1,
+    };
+    (title_end, title_end + lines[title_end..].iter().take_while(is_detail).count())
+}
+
+/// Out of its list, indented text would show as code.
+fn unindented(text: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let margin = text.lines().next().map_or(0, indent);
+    text.lines().map(|line| &line[indent(line).min(margin)..]).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,87 @@
+//! The names that authors give to the parts of a case, as labels, sub-headings or columns.
+
+use super::{is_one_of, key};
+use crate::outline::Label;
+use countersign_model::{Field, Segment, segments};
+
+const STEPS: &str = "steps teststeps testingsteps stepstoreproduce stepstotest stepstoverify stepstoexecute \
+    stepstoperform reproductionsteps reprosteps verificationsteps manualsteps manualteststeps executionsteps \
+    testcasesteps procedure testprocedure";
+/// What may follow "Expected". "Expected duration" is no part.
+const OUTCOMES: &str = " result results behavior behaviour behaviors behaviours outcome outcomes output outputs \
+    response state ui logs error";
+const OTHER_STEPS: &str = "step teststep action actions test when howtotest whattodo instructions";
+const OTHER_EXPECTED: &str = "expect expectation expectations verify verification check then assert passcriteria \
+    successcriteria acceptancecriteria passif";
+const SETUP: &str =
+    "precondition preconditions preconds prerequisite prerequisites prereqs setup testsetup given";
+const CLEANUP: &str = "cleanup teardown";
+/// Someone's earlier run, and remarks about the case.
+const ASIDES: &str = "result results testresult status actual actualresult actualresults actualbehavior pass fail \
+    passfail passed failed blocked skipped reported severity reason evidence tester testedby date note notes comment \
+    comments priority objective purpose goal description postcondition postconditions";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Part {
+    pub field: Field,
+    /// Named Steps or Expected, which is what makes a section a case.
+    pub makes_a_case: bool,
+}
+
+impl Part {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        let key = key(name.split('(').next().unwrap_or(name));
+        let is_expected = key.strip_prefix("expected").is_some_and(|rest| is_one_of(rest, OUTCOMES));
+        let (field, makes_a_case) = match key.as_str() {
+            key if is_one_of(key, STEPS) => (Field::Action, true),
+            _ if is_expected => (Field::Assert, true),
+            key if is_one_of(key, OTHER_STEPS) => (Field::Action, false),
+            key if is_one_of(key, OTHER_EXPECTED) || key.starts_with("expected") => (Field::Assert, false),
+            key if is_one_of(key, SETUP) => (Field::Setup, false),
+            key if is_one_of(key, CLEANUP) => (Field::Cleanup, false),
+            _ => return None,
+        };
+        Some(Self { field, makes_a_case })
+    }
+
+    /// The part whose label `text` starts with, and the text after the label.
+    pub(super) fn leading(text: &str) -> Option<(Self, &str)> {
+        // A tick or an arrow often comes first.
+        let text = text.trim_start_matches(|char: char| !char.is_ascii() || " ->=".contains(char));
+        let Some(label) = Label::leading(text) else {
+            let is_bare_name =
+                text.len() < 24 && text.chars().all(|char| char.is_alphabetic() || char == ' ');
+            return is_bare_name
+                .then(|| Self::named(text))
+                .flatten()
+                .filter(|it| it.makes_a_case)
+                .map(|it| (it, ""));
+        };
+        // In "**Verify** the total", the word belongs to the sentence.
+        let part = Self::named(label.name)
+            .filter(|it| it.makes_a_case || label.has_colon || label.value.is_empty())?;
+        Some((part, label.value))
+    }
+}
+
+pub(super) fn is_aside(name: &str) -> bool {
+    is_one_of(&key(name), ASIDES)
+}
+
+/// The step and the expected result of a line such as `Press Save. **Expected:** the row appears`.
+pub(super) fn split_at_expected(text: &str) -> Option<(&str, &str)> {
+    let mut offset = 0;
+    segments(text).find_map(|segment| {
+        let start = offset;
+        offset += segment.written().len();
+        let Segment::Prose(prose) = segment else { return None };
+        prose.match_indices("Expected").find_map(|(at, _)| {
+            let step = text[..start + at].trim_end_matches(['*', '_']);
+            let label = Label::leading(&text[step.len()..]).filter(|label| label.has_colon)?;
+            let step = step.trim_end_matches([' ', '-', '–', '—', '→', '>', '=']).trim_end_matches("<br");
+            Part::named(label.name)
+                .filter(|part| part.makes_a_case && !step.is_empty())
+                .map(|_| (step, label.value))
+        })
+    })
+}
