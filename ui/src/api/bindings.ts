@@ -88,9 +88,13 @@ suggested_plans: Array<string>,
  */
 problems: Array<Diagnostic>, warnings: Array<Diagnostic>, gate: GateCount, };
 
-export type BoardFile = { kind: CheckKind, file: string, title: string | null, reading: string | null, rows: Array<BoardRow>, cycles: Array<CycleGate>, problems: Array<Diagnostic>, warnings: Array<Diagnostic>, gate: GateCount, };
+export type BoardFile = { kind: CheckKind, file: string, title: string | null, reading: string | null, 
+/**
+ * Every row is one question, answered in the list itself.
+ */
+is_checklist: boolean, rows: Array<BoardRow>, cycles: Array<CycleGate>, problems: Array<Diagnostic>, warnings: Array<Diagnostic>, gate: GateCount, };
 
-export type BoardRow = { key: CheckKey, id: string, title: string, line: number, cycle: number | null, headings: Array<string>, classification: Classification, classification_reason: string, state: GateState, stale_because: StaleCause | null, 
+export type BoardRow = { key: CheckKey, id: string, title: string, line: number, cycle: number | null, headings: Array<string>, classification: Classification, classification_reason: string, state: GateState, signed_off: boolean, stale_because: StaleCause | null, 
 /**
  * The attempt that the state comes from.
  */
@@ -389,7 +393,15 @@ export type RetryPreview = { commands: Array<string>,
 /**
  * Somebody on this machine has already asked to run this very text.
  */
-was_asked_for: boolean, };
+was_asked_for: boolean, 
+/**
+ * The commands that an adjustment may replace, as they are written.
+ */
+editable: Array<EditedCommand>, 
+/**
+ * The file's other tasks whose Setup an adjustment may run first.
+ */
+setups: Array<SetupChoice>, };
 
 /**
  * What a person may say at a checkpoint, other than Retry.
@@ -422,6 +434,8 @@ failed: boolean, state: GateState,
  * None while it is queued or running.
  */
 ending: Ending | null, question: Question | null, awaited: boolean, decision: Decision | null, current_step: number | null, step_count: number, queued_at: Timestamp, started_at: Timestamp | null, duration_ms: number | null, coverage: number | null, launcher: Launcher, host: string, worktree: string, branch: string | null, commit: string | null, tree: Fingerprint | null, scope: Scope, };
+
+export type SetupChoice = { id: string, title: string, };
 
 export type Severity = "warning" | "fault";
 

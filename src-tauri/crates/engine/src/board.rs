@@ -1,5 +1,6 @@
 //! Every check with its sign-off.
 
+use crate::checklist::is_checklist;
 use crate::desk::host_name;
 use crate::views::*;
 use crate::{Desk, Discovery, Result};
@@ -54,6 +55,7 @@ impl Desk {
             file: file.file.clone(),
             title: file.title.clone(),
             reading: file.reading.clone(),
+            is_checklist: is_checklist(file),
             cycles: cycles.collect(),
             problems: file.problems.clone(),
             warnings: file.warnings.clone(),
@@ -77,6 +79,7 @@ impl Desk {
         let watched =
             watched.entry(&check.watches).or_insert_with(|| self.project.watched_fingerprint(&check.watches));
         let stale_because = latest.as_ref().and_then(|attempt| stale_cause(attempt, &text, watched.as_ref()));
+        let state = GateState::of_check(latest.as_ref(), stale_because);
         Ok(BoardRow {
             key: check.key.clone(),
             id: check.id.clone(),
@@ -86,7 +89,8 @@ impl Desk {
             headings: check.headings.clone(),
             classification: check.classification,
             classification_reason: check.classification_reason.clone(),
-            state: GateState::of_check(latest.as_ref(), stale_because),
+            state,
+            signed_off: state.standing() == Standing::SignedOff,
             stale_because,
             latest,
             flaky: is_flaky(&recent),

@@ -42,10 +42,8 @@ impl Desk {
         }
     }
 
-    /// The name that signs this user's answers: her own choice, else git's, else her login.
     pub fn reviewer(&self) -> String {
-        let chosen = Preferences::load().reviewer.or_else(|| self.project.git_user());
-        chosen.or_else(|| std::env::var("USER").ok()).unwrap_or_else(|| "reviewer".to_owned())
+        reviewer_in(Some(&self.project))
     }
 
     /// A number that changes whenever the store has, or a runner has died. Poll it to stay up to date.
@@ -98,6 +96,16 @@ impl Desk {
                 .into()
         })
     }
+}
+
+/// The name that signs this user's answers: her own choice, else git's, else her login.
+pub fn reviewer_in(project: Option<&Project>) -> String {
+    let by_git = || match project {
+        Some(project) => project.git_user(),
+        None => Project::at(&dirs::home_dir()?).ok()?.git_user(),
+    };
+    let chosen = Preferences::load().reviewer.or_else(by_git);
+    chosen.or_else(|| std::env::var("USER").ok()).unwrap_or_else(|| "reviewer".to_owned())
 }
 
 pub(crate) fn known_attempt(reader: &Reader, id: &AttemptId) -> Result<Attempt> {

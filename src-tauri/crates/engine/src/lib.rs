@@ -4,6 +4,7 @@
 //! store: it starts runs, answers their questions, and says what is signed off.
 
 mod board;
+mod checklist;
 mod demo;
 mod desk;
 mod error;
@@ -22,7 +23,7 @@ mod views;
 
 pub use countersign_capture::become_supervisor_if_asked;
 pub use demo::copy_demo;
-pub use desk::Desk;
+pub use desk::{Desk, reviewer_in};
 pub use error::{Error, ErrorCode, Result};
 pub use preferences::Preferences;
 pub use project::{Discovery, Project, Selection, Source};

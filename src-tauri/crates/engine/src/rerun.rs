@@ -3,29 +3,61 @@
 use crate::desk::host_name;
 use crate::review::decision;
 use crate::run::{Retry, redact_adjustment};
-use crate::{Desk, Error, Job, Result, RetryPreview, RunHandle, RunOptions};
+use crate::{Desk, Error, Job, Result, RetryPreview, RunHandle, RunOptions, SetupChoice};
 use countersign_model::*;
 use std::path::Path;
 use std::sync::Arc;
 
 impl Desk {
+    /// The check that has this key, as its file has it now.
+    pub fn check(&self, key: &CheckKey) -> Result<Check> {
+        let found = self.project.checks(&[])?;
+        found
+            .jobs()
+            .map(Job::check)
+            .find(|check| check.key == *key)
+            .cloned()
+            .ok_or_else(|| no_longer_there(key))
+    }
+
     /// Starts the checks that have these keys, in the order of their files.
     pub fn start_checks(&self, keys: &[CheckKey], options: RunOptions) -> Result<RunHandle> {
         let found = self.project.checks(&[])?;
         let jobs: Vec<Job> = found.jobs().filter(|job| keys.contains(&job.check.key)).cloned().collect();
         if let Some(gone) = keys.iter().find(|&key| !jobs.iter().any(|job| job.check.key == *key)) {
-            let problem =
-                Diagnostic::new(gone.as_str(), "this check is no longer in its file, or is now invalid");
-            return Err(problem.help("look at the list of checks again").into());
+            return Err(no_longer_there(gone));
         }
         self.start(jobs, options)
     }
 
     /// What running `attempt` again would hand to a shell.
     pub fn preview_retry(&self, attempt: &Attempt) -> Result<RetryPreview> {
-        let job = self.desk_of(attempt).retry_job(attempt, Adjustment::default())?;
-        let was_asked_for = attempt.run.host == host_name() && job.check.text_fingerprint() == attempt.text;
-        Ok(RetryPreview { commands: job.commands(), was_asked_for })
+        let desk = self.desk_of(attempt);
+        let job = match desk.retry_job(attempt, Adjustment::default()) {
+            // Its live runner has the check, though no file of ours does.
+            Err(_) if attempt.awaited => {
+                return Ok(RetryPreview { was_asked_for: true, ..RetryPreview::default() });
+            }
+            job => job?,
+        };
+        let is_same_text = job.check.text_fingerprint() == attempt.text;
+        let steps = job.check.steps.iter().enumerate().filter(|_| is_same_text);
+        let editable = steps.filter_map(|(step, it)| {
+            Some(EditedCommand { step, script: it.command()?.scripts.join(" && ") })
+        });
+
+        let is_lender = |other: &Check| {
+            other.kind == CheckKind::Task
+                && other.key != job.check.key
+                && other.steps.iter().any(|step| step.field == Field::Setup && step.command().is_some())
+        };
+        let lenders = desk.project.load(&job.check.file)?.file.checks.into_iter().filter(is_lender);
+        Ok(RetryPreview {
+            commands: job.commands(),
+            was_asked_for: attempt.run.host == host_name() && is_same_text,
+            editable: editable.collect(),
+            setups: lenders.map(|Check { id, title, .. }| SetupChoice { id, title }).collect(),
+        })
     }
 
     /// Retry: makes a new attempt. None if the attempt's own runner is still there, and makes it.
@@ -132,4 +164,9 @@ impl Desk {
             None => self.clone(),
         }
     }
+}
+
+pub(crate) fn no_longer_there(key: &CheckKey) -> Error {
+    let problem = Diagnostic::new(key.as_str(), "this check is no longer in its file, or is now invalid");
+    problem.help("look at the list of checks again").into()
 }

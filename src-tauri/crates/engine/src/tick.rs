@@ -1,14 +1,23 @@
 //! Ticking the checkboxes of approved tasks.
 
 use crate::board::WatchedFiles;
-use crate::{Desk, Error, Result};
+use crate::{Desk, Error, Preferences, Result};
 use countersign_formats::tasks::tick;
-use countersign_model::{Attempt, Check, CheckKey, CheckKind, GateState, Scope};
+use countersign_model::{Attempt, AttemptId, Check, CheckKey, CheckKind, GateState, Scope};
 use std::collections::{BTreeSet, HashSet};
 use std::fs::File;
 use std::io::{Seek, SeekFrom, Write};
 
 impl Desk {
+    /// After a decision in the window: ticks the task's box if it is approved and the user has asked for that.
+    pub fn tick_as_preferred(&self, id: &AttemptId) -> Result<()> {
+        if !Preferences::load().tick {
+            return Ok(());
+        }
+        let attempt = self.attempt(id)?;
+        self.desk_of(&attempt).tick(&[attempt])
+    }
+
     /// Ticks the boxes that the approvals among `attempts` complete, changing one byte each.
     pub(crate) fn tick(&self, attempts: &[Attempt]) -> Result<()> {
         let approved =

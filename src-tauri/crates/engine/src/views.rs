@@ -33,6 +33,8 @@ pub struct BoardFile {
     pub file: String,
     pub title: Option<String>,
     pub reading: Option<String>,
+    /// Every row is one question, answered in the list itself.
+    pub is_checklist: bool,
     pub rows: Vec<BoardRow>,
     pub cycles: Vec<CycleGate>,
     pub problems: Vec<Diagnostic>,
@@ -57,6 +59,7 @@ pub struct BoardRow {
     pub classification: Classification,
     pub classification_reason: String,
     pub state: GateState,
+    pub signed_off: bool,
     pub stale_because: Option<StaleCause>,
     /// The attempt that the state comes from.
     pub latest: Option<AttemptSummary>,
@@ -156,9 +159,19 @@ pub struct UntrustedCommands {
     pub commands: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, TS)]
 pub struct RetryPreview {
     pub commands: Vec<String>,
     /// Somebody on this machine has already asked to run this very text.
     pub was_asked_for: bool,
+    /// The commands that an adjustment may replace, as they are written.
+    pub editable: Vec<EditedCommand>,
+    /// The file's other tasks whose Setup an adjustment may run first.
+    pub setups: Vec<SetupChoice>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SetupChoice {
+    pub id: String,
+    pub title: String,
 }
