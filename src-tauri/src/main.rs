@@ -1,1 +1,85 @@
-fn main() {}
+//! The desktop shell: windows, commands and events. Every rule is the engine's.
+
+mod arguments;
+mod commands;
+mod editor;
+mod environment;
+mod error;
+mod events;
+mod images;
+#[cfg(target_os = "linux")]
+mod linux;
+mod main_window;
+mod notifications;
+mod runs;
+mod session;
+mod strip;
+#[cfg(debug_assertions)]
+mod ui_folder;
+mod watcher;
+
+use arguments::Arguments;
+use clap::Parser;
+use environment::ChildEnvironment;
+use session::Session;
+use std::process::ExitCode;
+use tauri::Manager;
+
+fn main() -> ExitCode {
+    countersign_engine::become_supervisor_if_asked();
+    let arguments = Arguments::parse();
+    // Taken first, so that commands under test get none of the variables that we set for ourselves.
+    let environment = ChildEnvironment::of_this_process();
+    #[cfg(target_os = "linux")]
+    if let Err(problem) = linux::prepare_display() {
+        eprintln!("{problem}");
+        return ExitCode::from(2);
+    }
+    match show_window(arguments, environment) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: the window could not be opened: {error}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn show_window(arguments: Arguments, environment: ChildEnvironment) -> tauri::Result<()> {
+    let context = tauri::generate_context!();
+    #[cfg(debug_assertions)]
+    let context = ui_folder::serve_if_asked(context);
+
+    let mut builder = tauri::Builder::default();
+    // The running window would hear nothing of `COUNTERSIGN_STORE`, so a named store gets a window of its own.
+    if arguments.store.is_none() {
+        builder = builder.plugin(tauri_plugin_single_instance::init(main_window::on_second_launch));
+    }
+    let app = builder
+        .plugin(
+            tauri_plugin_window_state::Builder::new()
+                .with_filter(|label| label == main_window::LABEL)
+                .build(),
+        )
+        .plugin(tauri_plugin_dialog::init())
+        .plugin(tauri_plugin_notification::init())
+        .manage(Session::new(environment))
+        .manage(runs::Runs::default())
+        .manage(strip::Strip::default())
+        .register_asynchronous_uri_scheme_protocol(images::SCHEME, images::serve)
+        .invoke_handler(commands::handler())
+        .on_window_event(main_window::on_event)
+        .build(context)?;
+
+    // Global shortcuts need X11. Without them the window still works.
+    if let Err(error) = app.handle().plugin(tauri_plugin_global_shortcut::Builder::new().build()) {
+        eprintln!("warning: there will be no global shortcut: {error}");
+    }
+    // The project opens while the web view loads.
+    let handle = app.handle().clone();
+    std::thread::spawn(move || {
+        handle.state::<Session>().launch(&arguments);
+        watcher::watch(&handle);
+    });
+    app.run(|_, _| {});
+    Ok(())
+}

@@ -10,20 +10,21 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** Fetches again all that is shown. A fetch that is under way ends first, so a busy run cannot starve it. */
+/** Fetches again all that is shown, and waits for all but the queries marked `meta: { slow: true }`. */
 export async function refresh(): Promise<void> {
   const queries = queryClient.getQueryCache().getAll();
-  await Promise.all(queries.map(({ queryKey }) => refreshOne(queryKey)));
+  const fetches = queries.map(({ queryKey, meta }) => ({ slow: meta?.slow, done: refreshOne(queryKey) }));
+  await Promise.all(fetches.filter(({ slow }) => !slow).map(({ done }) => done));
 }
 
 async function refreshOne(queryKey: readonly unknown[]): Promise<void> {
   const only = { queryKey, exact: true };
-  // That fetch may have read the store before the change, so it is followed by another.
+  // A fetch that is under way may have missed the change. Cancelling it would starve a busy run's screen.
   if (queryClient.isFetching(only) > 0) await queryClient.refetchQueries(only, { cancelRefetch: false });
   await queryClient.invalidateQueries(only, { cancelRefetch: false });
 }
 
 /** A change that a person asks for. It is pending until the screen shows its result; a failure is toasted. */
 export function useChange<Input = void, Output = unknown>(change: (input: Input) => Promise<Output>) {
-  return useMutation({ mutationFn: change, onError: toastError, onSettled: refresh });
+  return useMutation<Output, Error, Input>({ mutationFn: change, onError: toastError, onSettled: refresh });
 }

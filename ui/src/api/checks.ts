@@ -1,8 +1,26 @@
-// The project's checks, and running them.
+// The project's checks, and starting and stopping runs.
 import { useQuery } from "@tanstack/react-query";
-import type { Board } from "./bindings";
+import type { AttemptId, Board, Check, CheckKey, Ruling, RunId, UntrustedCommands } from "./bindings";
 import { call } from "./ipc";
 
+export const addPlan = (path: string) => call<string>("add_plan", { path });
+export const openInEditor = (file: string) => call("open_in_editor", { file });
+export const run = (keys: CheckKey[]) => call("run", { keys });
+export const trust = (shown: UntrustedCommands[]) => call("trust", { shown });
+export const stop = (runs: RunId[]) => call("stop", { runs });
+/** Answers and decides a checklist's row in one stroke. */
+export const checkOff = (file: string, key: CheckKey, ruling: Ruling, note: string | null) =>
+  call<AttemptId>("check_off", { file, key, ruling, note });
+
 export function useBoard() {
-  return useQuery({ queryKey: ["board"], queryFn: () => call<Board>("board") });
+  return useQuery({ queryKey: ["board"], queryFn: () => call<Board>("board"), meta: { slow: true } });
+}
+
+/** As its file has it now. */
+export function useCheck(key: CheckKey) {
+  return useQuery({
+    queryKey: ["check", key],
+    queryFn: () => call<Check>("check", { key }),
+    meta: { slow: true },
+  });
 }

@@ -3,27 +3,33 @@ import { convertFileSrc, invoke } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import { useEffect, useEffectEvent } from "react";
 import type { KeyAction } from "../keys/table";
-import type { Digest } from "./bindings";
+import type { Digest, ErrorCode, UntrustedCommands } from "./bindings";
 
 /** A command's failure. Views may act on its `code`, and never on its message. */
 export class CommandError extends Error {
-  constructor(
-    readonly code: string,
-    message: string,
-  ) {
+  readonly code: ErrorCode;
+  /** With the code "untrusted", the commands that the reviewer has to see first. */
+  readonly untrusted: UntrustedCommands[];
+
+  constructor({ code, message, untrusted }: Failure) {
     super(message);
+    this.code = code;
+    this.untrusted = untrusted;
   }
 }
+
+type Failure = Pick<CommandError, "code" | "message" | "untrusted">;
 
 /** The command must be in src-tauri/src/commands/mod.rs and in src-tauri/permissions/commands.toml. */
 export async function call<Result = null>(command: string, args?: Record<string, unknown>): Promise<Result> {
   try {
     return await invoke<Result>(command, args);
   } catch (error) {
-    if (error instanceof Object && "code" in error && "message" in error) {
-      throw new CommandError(String(error.code), String(error.message));
-    }
-    throw new CommandError("shell", String(error));
+    // Tauri's own refusals are plain strings.
+    const isOurs = error instanceof Object;
+    throw new CommandError(
+      isOurs ? (error as Failure) : { code: "system", message: String(error), untrusted: [] },
+    );
   }
 }
 
@@ -37,6 +43,8 @@ interface ShellEvents {
   changed: null;
   /** Another project was opened from outside the window. */
   "project-opened": null;
+  /** Something failed that no command is waiting for. */
+  failed: string;
   /** The window's close button was pressed while runs are alive. */
   "close-requested": null;
   /** Do what this key would. */

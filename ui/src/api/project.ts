@@ -19,3 +19,8 @@ export function useOpenProject() {
 export function useRecentProjects() {
   return useQuery({ queryKey: ["recent-projects"], queryFn: () => call<string[]>("recent_projects") });
 }
+
+/** The name that signs decisions, where no project is open to ask. */
+export function useReviewer() {
+  return useQuery({ queryKey: ["reviewer"], queryFn: () => call<string>("reviewer") });
+}

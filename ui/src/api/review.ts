@@ -1,7 +1,35 @@
 // The inbox, an attempt, and all that a reviewer can say about one.
 import { useQuery } from "@tanstack/react-query";
-import type { AttemptId, AttemptView, Inbox } from "./bindings";
+import type {
+  Adjustment,
+  AnswerRequest,
+  AttemptId,
+  AttemptView,
+  Digest,
+  Inbox,
+  RetryPreview,
+  Ruling,
+  SnippetRequest,
+} from "./bindings";
 import { call } from "./ipc";
+
+export const answer = (attempt: AttemptId, request: AnswerRequest) => call("answer", { attempt, request });
+export const doneUpTo = (attempt: AttemptId, step: number) => call("done_up_to", { attempt, step });
+export const withdrawAnswer = (attempt: AttemptId, step: number) =>
+  call("withdraw_answer", { attempt, step });
+export const giveVariables = (attempt: AttemptId, values: Record<string, string>) =>
+  call("give_variables", { attempt, values });
+export const runSnippet = (attempt: AttemptId, request: SnippetRequest) =>
+  call("run_snippet", { attempt, request });
+export const decide = (attempt: AttemptId, ruling: Ruling, note: string) =>
+  call("decide", { attempt, ruling, note });
+export const undo = (attempt: AttemptId) => call("undo", { attempt });
+export const retry = (attempt: AttemptId, note: string, adjustment: Partial<Adjustment>) =>
+  call("retry", { attempt, note, adjustment });
+export const previewRetry = (attempt: AttemptId) => call<RetryPreview>("preview_retry", { attempt });
+export const bugReport = (attempt: AttemptId) => call<string>("bug_report", { attempt });
+/** A text or a detail. Null once it has been pruned or purged. */
+export const evidenceText = (blob: Digest) => call<string | null>("evidence_text", { blob });
 
 export function useInbox() {
   const queryFn = () => call<Inbox>("inbox", { since: new Date().setHours(0, 0, 0, 0) });

@@ -62,11 +62,26 @@ export function listenForKeys(): void {
     const action = actionFor(event, typing);
     if (!action) return;
     event.preventDefault();
-    [...(modalLayers.at(-1) ?? windowLayer)].findLast((command) => command.action === action)?.run();
+    perform(action);
   });
+}
+
+/** Does what the action's key would. */
+export function perform(action: KeyAction): void {
+  [...(modalLayers.at(-1) ?? windowLayer)].findLast((command) => command.action === action)?.run();
 }
 
 function isTextBox(target: EventTarget | null): boolean {
   const boxes = "textarea, select, input:not([type=checkbox], [type=radio], [type=range])";
   return target instanceof HTMLElement && target.matches(boxes);
+}
+
+/** Binds J and K to move through `items`. With no current item, either key chooses the first. */
+export function useListKeys<Item>(items: Item[], current: number, choose: (item: Item) => void): void {
+  const move = (by: number) => {
+    const item = items[current < 0 ? 0 : current + by];
+    if (item !== undefined) choose(item);
+  };
+  useKey("next", () => move(1), items.length > 0);
+  useKey("previous", () => move(-1), items.length > 0);
 }

@@ -17,6 +17,7 @@ export const KEYS = {
   goReview: { chord: "Ctrl+1", label: "Go to Review", group: "Move", whileTyping: true },
   goChecks: { chord: "Ctrl+2", label: "Go to Checks", group: "Move", whileTyping: true },
   goHistory: { chord: "Ctrl+3", label: "Go to History", group: "Move", whileTyping: true },
+  open: { chord: "O", label: "Open the check's attempt", group: "Move" },
   back: { chord: "Alt+ArrowLeft", label: "Back", group: "Move" },
   forward: { chord: "Alt+ArrowRight", label: "Forward", group: "Move" },
   filter: { chord: "/", label: "Filter the list", group: "Move" },

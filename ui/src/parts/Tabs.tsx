@@ -1,4 +1,4 @@
-// A row of joined buttons, of which one is chosen. The caller shows what belongs to it.
+// A row of buttons, of which one is chosen. The caller shows what belongs to it.
 import { ToggleGroup } from "radix-ui";
 import type { ReactNode } from "react";
 import { useKey } from "../keys/commands";
@@ -15,14 +15,16 @@ export interface Tab<Value extends string> {
 interface Props<Value extends string> {
   /** Names the group for a screen reader. */
   label: string;
+  /** Underlined tabs choose a pane's content; joined ones, a mode or a filter within it. */
+  look?: "joined" | "underline";
   tabs: readonly Tab<Value>[];
   value: Value;
   onChange: (value: Value) => void;
 }
 
-export function Tabs<Value extends string>({ label, tabs, value, onChange }: Props<Value>) {
+export function Tabs<Value extends string>({ label, look, tabs, value, onChange }: Props<Value>) {
   return (
-    <ToggleGroup.Root type="single" className="tabs" aria-label={label} value={value}>
+    <ToggleGroup.Root type="single" className="tabs" data-look={look} aria-label={label} value={value}>
       {tabs.map((tab) => (
         <TabButton key={tab.value} tab={tab} choose={() => onChange(tab.value)} />
       ))}

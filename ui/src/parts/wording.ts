@@ -45,3 +45,8 @@ export function when(at: number, now = Date.now()): string {
   if (then.toDateString() === today.toDateString()) return TIME.format(then);
   return DAY.format(then) + (then.getFullYear() === today.getFullYear() ? "" : ` ${then.getFullYear()}`);
 }
+
+/** The last `parts` names of a path: "004-checkout/tasks.md". */
+export function lastSegment(path: string, parts = 1): string {
+  return path.split(/[/\\]/).filter(Boolean).slice(-parts).join("/");
+}

@@ -1,0 +1,63 @@
+//! The project's checks, and starting and stopping runs.
+
+use super::{at_desk, in_session};
+use crate::error::Result;
+use crate::{editor, runs};
+use countersign_engine::{Board, Ruling, RunOptions, UntrustedCommands};
+use countersign_model::{AttemptId, Check, CheckKey, Launcher, RunId};
+use std::path::PathBuf;
+use tauri::AppHandle;
+use tauri::async_runtime::block_on;
+
+#[tauri::command]
+pub(super) async fn board(app: AppHandle) -> Result<Board> {
+    at_desk(&app, |desk| desk.board()).await
+}
+
+#[tauri::command]
+pub(super) async fn check(app: AppHandle, key: CheckKey) -> Result<Check> {
+    at_desk(&app, move |desk| desk.check(&key)).await
+}
+
+/// Returns the name under which the board lists it.
+#[tauri::command]
+pub(super) async fn add_plan(app: AppHandle, path: PathBuf) -> Result<String> {
+    at_desk(&app, move |desk| {
+        let file = desk.project().name_of(&path);
+        desk.project().add_plan(&file).map(|()| file)
+    })
+    .await
+}
+
+#[tauri::command]
+pub(super) async fn open_in_editor(app: AppHandle, file: String) -> Result {
+    in_session(&app, move |session| editor::open(session, &file)).await
+}
+
+#[tauri::command]
+pub(super) async fn run(app: AppHandle, keys: Vec<CheckKey>) -> Result {
+    let run = at_desk(&app, move |desk| desk.start_checks(&keys, RunOptions::new(Launcher::Window))).await?;
+    runs::follow(&app, run);
+    Ok(())
+}
+
+#[tauri::command]
+pub(super) async fn trust(app: AppHandle, shown: Vec<UntrustedCommands>) -> Result {
+    at_desk(&app, move |desk| desk.trust(&shown)).await
+}
+
+#[tauri::command]
+pub(super) async fn stop(app: AppHandle, runs: Vec<RunId>) -> Result {
+    at_desk(&app, move |desk| runs.iter().try_for_each(|run| desk.stop(run))).await
+}
+
+#[tauri::command]
+pub(super) async fn check_off(
+    app: AppHandle,
+    file: String,
+    key: CheckKey,
+    ruling: Ruling,
+    note: Option<String>,
+) -> Result<AttemptId> {
+    at_desk(&app, move |desk| block_on(desk.answer_row(&file, &key, ruling, note))).await
+}

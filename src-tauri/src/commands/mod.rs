@@ -1,0 +1,74 @@
+//! What the UI may ask for. Each command hands over to the engine, off the main thread.
+//!
+//! A new one is also listed in `permissions/commands.toml`.
+
+mod checks;
+mod evidence;
+mod project;
+mod review;
+mod strip;
+
+use crate::error::Result;
+use crate::session::Session;
+use countersign_engine::Desk;
+use tauri::ipc::Invoke;
+use tauri::{AppHandle, Manager};
+
+pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
+    tauri::generate_handler![
+        project::project,
+        project::recent_projects,
+        project::open_project,
+        project::open_demo,
+        project::close_project,
+        project::reviewer,
+        project::set_reviewer,
+        project::set_tick,
+        project::quit,
+        checks::board,
+        checks::check,
+        checks::add_plan,
+        checks::open_in_editor,
+        checks::run,
+        checks::trust,
+        checks::stop,
+        checks::check_off,
+        review::inbox,
+        review::attempt,
+        review::answer,
+        review::done_up_to,
+        review::withdraw_answer,
+        review::give_variables,
+        review::decide,
+        review::undo,
+        review::preview_retry,
+        review::retry,
+        evidence::search,
+        evidence::history,
+        evidence::console_lines,
+        evidence::evidence_text,
+        evidence::bug_report,
+        strip::offer_strip,
+        strip::withdraw_strip,
+        strip::dismiss_strip,
+        strip::strip_attempt,
+        strip::show_main_window,
+        strip::press_in_main_window,
+    ]
+}
+
+/// Does `work` with the open project's desk, on a thread that may block.
+async fn at_desk<T: Send + 'static>(
+    app: &AppHandle,
+    work: impl FnOnce(&Desk) -> countersign_engine::Result<T> + Send + 'static,
+) -> Result<T> {
+    in_session(app, |session| Ok(work(&session.desk()?)?)).await
+}
+
+async fn in_session<T: Send + 'static>(
+    app: &AppHandle,
+    work: impl FnOnce(&Session) -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let app = app.clone();
+    tauri::async_runtime::spawn_blocking(move || work(&app.state::<Session>())).await?
+}

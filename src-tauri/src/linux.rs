@@ -1,0 +1,30 @@
+//! What GTK and WebKit need on Linux.
+
+use std::env;
+use std::path::Path;
+
+const NO_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "error: there is no display to open the window on\n  \
+     help: start it from a desktop session, or use `countersign review` in this terminal"
+)]
+pub(crate) struct NoDisplay;
+
+/// Call it before any thread is started.
+pub(crate) fn prepare_display() -> Result<(), NoDisplay> {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    if !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        return Err(NoDisplay);
+    }
+    // With NVIDIA's driver, WebKit's usual renderer leaves the window blank.
+    if Path::new("/sys/module/nvidia").exists() && env::var_os(NO_DMABUF).is_none() {
+        // SAFETY: there is no other thread yet to read the environment meanwhile.
+        #[allow(unsafe_code)]
+        unsafe {
+            env::set_var(NO_DMABUF, "1");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,72 @@
+//! The main window's focus and closing, and what a second launch does to it.
+
+use crate::arguments::Arguments;
+use crate::error::Result;
+use crate::events::Event;
+use crate::runs::Runs;
+use crate::session::{Session, project_of};
+use crate::strip;
+use clap::Parser;
+use std::path::Path;
+use tauri::{AppHandle, Manager, Window, WindowEvent};
+
+pub(crate) const LABEL: &str = "main";
+
+pub(crate) fn on_event(window: &Window, event: &WindowEvent) {
+    if window.label() != LABEL {
+        return;
+    }
+    let app = window.app_handle();
+    match event {
+        WindowEvent::CloseRequested { api, .. } if app.state::<Runs>().are_alive() => {
+            api.prevent_close();
+            Event::CloseRequested.send(app);
+        }
+        // The hidden strip would otherwise keep the process alive.
+        WindowEvent::Destroyed => app.exit(0),
+        WindowEvent::Focused(has_focus) => {
+            strip::update(app);
+            // The branch, or a file under a check's `Watches`, may have changed meanwhile.
+            if *has_focus {
+                Event::Changed.send(app);
+            }
+        }
+        _ => {}
+    }
+}
+
+pub(crate) fn has_focus(app: &AppHandle) -> bool {
+    app.get_webview_window(LABEL).is_some_and(|window| window.is_focused().unwrap_or(false))
+}
+
+pub(crate) fn bring_forward(app: &AppHandle) -> Result {
+    if let Some(window) = app.get_webview_window(LABEL) {
+        window.unminimize()?;
+        window.set_focus()?;
+    }
+    Ok(())
+}
+
+/// There is one window, so it opens the project that the second launch names.
+pub(crate) fn on_second_launch(app: &AppHandle, arguments: Vec<String>, folder: String) {
+    let arguments = Arguments::try_parse_from(arguments).unwrap_or_default().given_in(Path::new(&folder));
+    let app = app.clone();
+    tauri::async_runtime::spawn_blocking(move || {
+        if let Err(error) = bring_forward(&app).and_then(|()| open_unless_open(&app, &arguments)) {
+            Event::Failed(error).send(&app);
+        }
+    });
+}
+
+fn open_unless_open(app: &AppHandle, arguments: &Arguments) -> Result {
+    let session = app.state::<Session>();
+    let named = arguments.path.as_deref().map(project_of).transpose()?;
+    let is_open =
+        named.zip(session.desk().ok()).is_some_and(|(named, desk)| named.root() == desk.project().root());
+    if arguments.names_a_project() && !is_open {
+        app.state::<Runs>().require_none()?;
+        session.switch(arguments)?;
+        Event::ProjectOpened.send(app);
+    }
+    Ok(())
+}

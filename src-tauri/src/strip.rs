@@ -1,0 +1,87 @@
+//! The always-on-top strip. It shows while a step is open and the reviewer is in another program.
+
+use crate::events::Event;
+use crate::main_window;
+use countersign_model::AttemptId;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
+
+const LABEL: &str = "strip";
+const WIDTH: f64 = 680.0;
+const HEIGHT: f64 = 84.0;
+const MARGIN: f64 = 16.0;
+
+#[derive(Default)]
+pub(crate) struct Strip {
+    choice: Mutex<Choice>,
+    /// Held while the window is made, shown or hidden, so that two updates cannot cross.
+    updating: Mutex<()>,
+}
+
+#[derive(Default)]
+pub(crate) struct Choice {
+    /// The attempt that is open in the main window, if it has a step for a person.
+    pub(crate) offered: Option<AttemptId>,
+    /// The attempt for which the reviewer closed the strip.
+    pub(crate) dismissed: Option<AttemptId>,
+}
+
+impl Strip {
+    pub(crate) fn choice(&self) -> MutexGuard<'_, Choice> {
+        self.choice.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_wanted(&self) -> bool {
+        let choice = self.choice();
+        choice.offered.is_some() && choice.offered != choice.dismissed
+    }
+}
+
+/// Shows or hides the strip, as the choice and the focus now demand.
+pub(crate) fn update(app: &AppHandle) {
+    let app = app.clone();
+    // Making a window waits for the main thread, on which window events arrive.
+    tauri::async_runtime::spawn_blocking(move || {
+        if let Err(error) = show_or_hide(&app) {
+            Event::Failed(error.into()).send(&app);
+        }
+    });
+}
+
+fn show_or_hide(app: &AppHandle) -> tauri::Result<()> {
+    let strip = app.state::<Strip>();
+    let _updating = strip.updating.lock();
+    let Some(main) = app.get_webview_window(main_window::LABEL) else { return Ok(()) };
+    // The main window is hidden only for a screen capture, and the strip must not be in that either.
+    let is_shown = strip.is_wanted() && main.is_visible()? && !main.is_focused()?;
+    match (app.get_webview_window(LABEL), is_shown) {
+        (Some(window), true) => {
+            Event::Changed.send(app);
+            window.show()
+        }
+        (Some(window), false) => window.hide(),
+        (None, true) => create(app, &main),
+        (None, false) => Ok(()),
+    }
+}
+
+fn create(app: &AppHandle, main: &WebviewWindow) -> tauri::Result<()> {
+    let mut strip = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::default())
+        .title("Countersign step")
+        .inner_size(WIDTH, HEIGHT)
+        .min_inner_size(WIDTH, HEIGHT)
+        .max_inner_size(WIDTH, HEIGHT)
+        .decorations(false)
+        .always_on_top(true)
+        .visible_on_all_workspaces(true)
+        .skip_taskbar(true)
+        .focused(false)
+        .focusable(false);
+    if let Some(monitor) = main.current_monitor()? {
+        let (area, scale) = (monitor.work_area(), monitor.scale_factor());
+        let (corner, size) = (area.position.to_logical::<f64>(scale), area.size.to_logical::<f64>(scale));
+        strip =
+            strip.position(corner.x + (size.width - WIDTH) / 2.0, corner.y + size.height - HEIGHT - MARGIN);
+    }
+    strip.build().map(drop)
+}

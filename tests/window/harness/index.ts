@@ -1,0 +1,23 @@
+// `test`, with a fresh sandbox for each. A failure leaves a picture of the window in target/window-failures.
+import { join } from "node:path";
+import { test as base } from "vitest";
+import { REPOSITORY, Sandbox } from "./sandbox";
+
+export { until } from "./processes";
+export { binary, REVIEWER, type Sandbox } from "./sandbox";
+export type { AppWindow } from "./window";
+
+export const test = base.extend<{ sandbox: Sandbox }>({
+  sandbox: async ({ task }, use) => {
+    const sandbox = await Sandbox.create();
+    await use(sandbox);
+    if (task.result?.state === "fail") {
+      const picture = join(REPOSITORY, "target/window-failures", `${task.name.replace(/\W+/g, "-")}.png`);
+      await sandbox.windows
+        .at(-1)
+        ?.screenshot(picture)
+        .catch(() => null);
+    }
+    await sandbox.dispose();
+  },
+});

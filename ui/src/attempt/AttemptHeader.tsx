@@ -1,0 +1,79 @@
+// An attempt's title, state and origin, and the commands that are not decisions.
+import { Bug, Ellipsis, FilePen, History, ListChecks } from "lucide-react";
+import type { AttemptView } from "../api/bindings";
+import { openInEditor } from "../api/checks";
+import { bugReport } from "../api/review";
+import { useProject } from "../frame/project";
+import { useCommand } from "../keys/commands";
+import { KINDS } from "../kinds";
+import { Badge } from "../parts/Badge";
+import { Button, IconButton } from "../parts/Button";
+import { InlineText } from "../parts/InlineText";
+import { Menu, MenuItem } from "../parts/Menu";
+import { ResultStrip } from "../parts/ResultStrip";
+import { STATES } from "../parts/StateIcon";
+import { toast, toastError } from "../parts/Toast";
+import { dotted, sentence, shortCommit } from "../parts/wording";
+import { navigate } from "../route";
+import { describeDecision, describeOutcome, kindLabel, nameOf } from "./describe";
+
+export function AttemptHeader({ view }: { view: AttemptView }) {
+  const { attempt, summary } = view;
+  const { check, run } = attempt;
+  const { reviewer } = useProject();
+  const { text, tone } = summary.decision
+    ? { text: describeDecision(summary.decision, reviewer), tone: STATES[summary.state].tone }
+    : describeOutcome(summary);
+  const facts = dotted(
+    `${check.file}:${check.line}`,
+    `attempt ${attempt.number}`,
+    KINDS[check.kind].label
+      ? check.headings.join(" › ")
+      : `${kindLabel(check)} because ${check.classification_reason}`,
+    shortCommit(run.source.commit),
+    run.source.uncommitted.length > 0 && "uncommitted changes",
+    run.scope.environment,
+    run.host,
+  );
+
+  const copyBugReport = () => {
+    bugReport(attempt.id)
+      .then((report) => navigator.clipboard.writeText(report))
+      .then(() => toast("Bug report copied"), toastError);
+  };
+  const showHistory = () => navigate("history", { check: check.key });
+  const showCheck = () => navigate("checks", { file: check.file, check: check.key });
+  useCommand("Show this check's history", showHistory);
+
+  return (
+    <header className="pane-header">
+      <div className="row">
+        <h1 className="attempt-title">
+          <InlineText text={nameOf(check.id, check.title)} />
+        </h1>
+        <Badge tone={tone}>{sentence(text)}</Badge>
+        <span className="grow" />
+        <Button look="quiet" size="small" icon={Bug} shortcut="bugReport" onClick={copyBugReport}>
+          Copy bug report
+        </Button>
+        <Menu trigger={<IconButton label="More about this check" icon={Ellipsis} size="small" />}>
+          <MenuItem icon={History} onSelect={showHistory}>
+            Show its history
+          </MenuItem>
+          <MenuItem icon={ListChecks} onSelect={showCheck}>
+            Show it in Checks
+          </MenuItem>
+          <MenuItem icon={FilePen} onSelect={() => void openInEditor(check.file).catch(toastError)}>
+            Open in editor
+          </MenuItem>
+        </Menu>
+      </div>
+      <div className="row muted">
+        <p className="truncate" title={facts}>
+          {facts}
+        </p>
+        <ResultStrip results={view.recent} />
+      </div>
+    </header>
+  );
+}

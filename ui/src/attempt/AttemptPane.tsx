@@ -1,0 +1,58 @@
+// One attempt in full: its steps, its evidence and its decision. Review and History both show it.
+import { useEffect, useState } from "react";
+import type { AttemptId, AttemptView, ConsoleSpot } from "../api/bindings";
+import { useAttempt } from "../api/review";
+import { Loaded } from "../parts/Placeholder";
+import { navigate } from "../route";
+import { useStripFor } from "../strip/useStripFor";
+import { AttemptHeader } from "./AttemptHeader";
+import { Briefing, DecisionRecord } from "./Briefing";
+import { DecisionBar } from "./DecisionBar";
+import { EvidencePane } from "./EvidencePane";
+import { Steps } from "./Steps";
+import { spotOfInterest } from "./stepStatus";
+import { TextEdit } from "./TextEdit";
+import "./AttemptPane.css";
+
+interface Props {
+  attempt: AttemptId;
+  /** Where the console opens, such as a search hit. By default, at the first failure. */
+  spot?: ConsoleSpot | null;
+  /** Called once an approval, a rejection or "not applicable" is on disk. */
+  onDecided?: () => void;
+}
+
+export function AttemptPane({ attempt, ...rest }: Props) {
+  return (
+    <Loaded query={useAttempt(attempt)} what="the attempt">
+      {(view) => <Shown key={attempt} view={view} {...rest} />}
+    </Loaded>
+  );
+}
+
+function Shown({ view, spot, onDecided }: Omit<Props, "attempt"> & { view: AttemptView }) {
+  const [chosenSpot, setChosenSpot] = useState<ConsoleSpot | null>(null);
+  useStripFor(view);
+
+  // A retry that begins while this attempt is shown takes its place.
+  const [wasRetried] = useState(view.retried_by !== null);
+  useEffect(() => {
+    if (view.retried_by && !wasRetried) navigate("review", { attempt: view.retried_by });
+  }, [view.retried_by, wasRetried]);
+
+  return (
+    <article className="pane attempt">
+      <AttemptHeader view={view} />
+      {view.earlier && view.earlier.edit.length > 0 && <TextEdit earlier={view.earlier} />}
+      <div className="attempt-columns">
+        <section className="attempt-story scroll stack" aria-label="Steps" tabIndex={0}>
+          <Briefing view={view} />
+          <Steps view={view} onShowSpot={setChosenSpot} />
+          <DecisionRecord decisions={view.attempt.decisions} />
+        </section>
+        <EvidencePane view={view} spot={chosenSpot ?? spot ?? spotOfInterest(view.attempt)} />
+      </div>
+      <DecisionBar view={view} onDecided={onDecided} />
+    </article>
+  );
+}

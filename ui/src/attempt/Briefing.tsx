@@ -1,0 +1,112 @@
+// What a reviewer should know around the steps: why she is asked, what came before, and what was decided.
+import { useState } from "react";
+import type { AttemptView, Decision, EarlierAttempt } from "../api/bindings";
+import { imageUrl } from "../api/ipc";
+import { useProject } from "../frame/project";
+import { Dialog } from "../parts/Dialog";
+import { Notice } from "../parts/Notice";
+import { count, dotted, sentence, when } from "../parts/wording";
+import { href } from "../route";
+import { describeDecision } from "./describe";
+
+export function Briefing({ view }: { view: AttemptView }) {
+  const { attempt, summary, checkpoint_reason, earlier, adjustments } = view;
+  const isAsked = summary.ending !== null && summary.question !== null && summary.decision === null;
+  const reason = attempt.finish?.reason;
+  const latest = view.recent.at(-1)?.attempt;
+  return (
+    <>
+      {latest && latest !== attempt.id && (
+        <Notice tone="accent">
+          <p>
+            This check has been run again since.{" "}
+            <a href={href("review", { attempt: latest })}>Open its latest attempt</a>
+          </p>
+        </Notice>
+      )}
+      {isAsked && checkpoint_reason ? (
+        <Notice tone={summary.failed ? "bad" : "neutral"}>
+          <p>
+            You are asked because {checkpoint_reason.replace(/\.$/, "")}.{" "}
+            <strong>Recommended: {view.recommendation}.</strong> {view.advice}
+          </p>
+        </Notice>
+      ) : (
+        reason && <Notice>{sentence(reason)}</Notice>
+      )}
+      {earlier?.summary.state === "rejected" && <EarlierRejection earlier={earlier} />}
+      {adjustments.length > 0 && (
+        <Notice tone="warn" title="Not run as written">
+          <p className="note-text">{adjustments.map(sentence).join("\n")}</p>
+        </Notice>
+      )}
+      {attempt.remarks
+        .filter((remark) => remark.step === null)
+        .map(({ severity, message }, index) => (
+          <Notice key={index} tone={severity === "fault" ? "bad" : "warn"}>
+            {sentence(message)}
+          </Notice>
+        ))}
+    </>
+  );
+}
+
+function EarlierRejection({ earlier: { summary, images, markups } }: { earlier: EarlierAttempt }) {
+  const { reviewer } = useProject();
+  const [isEnlarged, setIsEnlarged] = useState(false);
+  if (!summary.decision) return null;
+  const image = markups.at(-1)?.rendered ?? images.at(-1)?.blob;
+  const title = `Attempt ${summary.number} was ${describeDecision(summary.decision, reviewer)}`;
+  const alt = `The screenshot of attempt ${summary.number}`;
+  const markNotes = markups.flatMap(({ marks }) => marks.filter((mark) => mark.shape === "note"));
+  return (
+    <Notice tone="warn" title={dotted(title, when(summary.decision.at))}>
+      <p className="note-text">{summary.decision.note}</p>
+      {markNotes.map(({ text }, index) => (
+        <p key={index} className="note-text small">{`${index + 1} · ${text}`}</p>
+      ))}
+      {image && (
+        <button type="button" className="earlier-image" title="Enlarge" onClick={() => setIsEnlarged(true)}>
+          <img src={imageUrl(image)} alt={alt} />
+        </button>
+      )}
+      {image && isEnlarged && (
+        <Dialog
+          title={title}
+          description={summary.decision.note}
+          size="full"
+          onClose={() => setIsEnlarged(false)}
+        >
+          <img className="enlarged-image" src={imageUrl(image)} alt={alt} />
+        </Dialog>
+      )}
+    </Notice>
+  );
+}
+
+/** Every decision that was taken, those that were undone too. */
+export function DecisionRecord({ decisions }: { decisions: Decision[] }) {
+  const { reviewer } = useProject();
+  if (decisions.length === 0) return null;
+  return (
+    <section className="decision-record">
+      <h2 className="eyebrow">Decisions</h2>
+      <ol>
+        {decisions.map((decision) => (
+          <li key={decision.id}>
+            {sentence(describeDecision(decision, reviewer))}
+            <span className="muted">
+              {" · "}
+              {dotted(
+                when(decision.at),
+                decision.unchecked > 0 && `${count(decision.unchecked, "assert")} not checked one by one`,
+                decision.carried_from && "carried from an identical attempt",
+              )}
+            </span>
+            {decision.note && <p className="note-text muted">{decision.note}</p>}
+          </li>
+        ))}
+      </ol>
+    </section>
+  );
+}

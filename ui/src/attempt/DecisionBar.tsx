@@ -1,0 +1,162 @@
+// The foot of an attempt: Approve, Reject and Retry while it is open, and Undo once it is decided.
+import { Undo2 } from "lucide-react";
+import { useRef, useState } from "react";
+import type { AttemptView, Decision, Ruling } from "../api/bindings";
+import { useChange } from "../api/cache";
+import { decide } from "../api/review";
+import { useProject } from "../frame/project";
+import { useKey } from "../keys/commands";
+import { Button } from "../parts/Button";
+import { StateIcon } from "../parts/StateIcon";
+import { dotted, sentence, when } from "../parts/wording";
+import { describeDecision, describeOutcome, isBusy, nameOf, shownState } from "./describe";
+import { RetryButton, StartButton } from "./Rerun";
+import { RulingDialog } from "./RulingDialog";
+import { announceDecision, takeBack, useUndoKey } from "./undo";
+
+const DONE: Record<Ruling, string> = {
+  approve: "Approved",
+  reject: "Rejected",
+  not_applicable: "Not applicable:",
+};
+
+interface Props {
+  view: AttemptView;
+  onDecided?: () => void;
+}
+
+export function DecisionBar({ view, onDecided }: Props) {
+  const { summary } = view;
+  // Kept here, so that a half-written note outlives a command that runs between two manual steps.
+  const [note, setNote] = useState("");
+  const ruling = useChange(async ({ ruling, note }: { ruling: Ruling; note: string }) => {
+    await decide(summary.attempt, ruling, note);
+    announceDecision(summary.attempt, `${DONE[ruling]} ${summary.task_id}`);
+  });
+  const rule = (chosen: Ruling, note: string) =>
+    ruling.mutate(
+      { ruling: chosen, note },
+      {
+        onSuccess: () => {
+          setNote("");
+          onDecided?.();
+        },
+      },
+    );
+
+  return (
+    <section className="decision-bar row" aria-label="Decision">
+      {summary.decision ? (
+        <Decided view={view} decision={summary.decision} />
+      ) : summary.question ? (
+        <Undecided view={view} note={note} setNote={setNote} rule={rule} isPending={ruling.isPending} />
+      ) : (
+        <>
+          <StateIcon state={shownState(summary)} />
+          <p className="decision-text grow">
+            {sentence(describeOutcome(summary).text)}
+            {isBusy(summary) && <span className="muted"> · You can decide once it has finished.</span>}
+          </p>
+          {!isBusy(summary) && <RetryButton view={view} />}
+        </>
+      )}
+    </section>
+  );
+}
+
+function Decided({ view, decision }: { view: AttemptView; decision: Decision }) {
+  const { summary, retried_by } = view;
+  const isRetry = decision.verdict === "retry";
+  return (
+    <>
+      <StateIcon state={summary.state} />
+      <p className="decision-text grow truncate">
+        <strong>{sentence(describeDecision(decision, useProject().reviewer))}</strong>
+        <span className="muted"> · {dotted(when(decision.at), decision.note)}</span>
+      </p>
+      {!isRetry && <RetryButton view={view} />}
+      {!isRetry && (
+        <Button icon={Undo2} shortcut="undo" decides onClick={() => takeBack(summary.attempt)}>
+          Undo
+        </Button>
+      )}
+      {isRetry && !retried_by && !summary.awaited && <StartButton view={view} />}
+    </>
+  );
+}
+
+interface UndecidedProps {
+  view: AttemptView;
+  note: string;
+  setNote: (note: string) => void;
+  rule: (ruling: Ruling, note: string) => void;
+  isPending: boolean;
+}
+
+function Undecided({ view, note, setNote, rule, isPending }: UndecidedProps) {
+  const { summary, can_approve, approval_is_waiver } = view;
+  const { total, held, failed } = summary.tally;
+  const unchecked = total - held - failed;
+  const [needsNote, setNeedsNote] = useState<Ruling | null>(null);
+  const noteBox = useRef<HTMLInputElement>(null);
+  const ruleWithNote = (ruling: Ruling) => (note.trim() ? rule(ruling, note) : setNeedsNote(ruling));
+  const button = { decides: true, disabled: isPending };
+  useKey("note", () => noteBox.current?.focus());
+  useUndoKey(view);
+
+  return (
+    <>
+      <input
+        ref={noteBox}
+        className="grow"
+        aria-label="Note"
+        placeholder="Add a note (a rejection needs one)"
+        value={note}
+        onChange={(event) => setNote(event.target.value)}
+      />
+      <Button
+        {...button}
+        look="quiet"
+        shortcut="notApplicable"
+        onClick={() => setNeedsNote("not_applicable")}
+      >
+        Not applicable
+      </Button>
+      <RetryButton view={view} note={note} />
+      <Button {...button} tone="bad" shortcut="reject" onClick={() => ruleWithNote("reject")}>
+        Reject
+      </Button>
+      {summary.question?.kind === "start" ? (
+        <StartButton view={view} />
+      ) : (
+        <Button
+          {...button}
+          look="solid"
+          tone="good"
+          shortcut="approve"
+          disabled={isPending || !can_approve}
+          title={can_approve ? undefined : "Its steps have to be done first"}
+          onClick={() => (approval_is_waiver ? ruleWithNote("approve") : rule("approve", note))}
+        >
+          {can_approve && approval_is_waiver ? "Approve as a waiver" : "Approve"}
+          {can_approve && unchecked > 0 && ` (${unchecked} unchecked)`}
+        </Button>
+      )}
+      {needsNote && (
+        <RulingDialog
+          ruling={needsNote}
+          subject={nameOf(summary.task_id, summary.title)}
+          initialNote={note || notesOfFailedSteps(view)}
+          isPending={isPending}
+          onConfirm={(note) => rule(needsNote, note)}
+          onClose={() => setNeedsNote(null)}
+        />
+      )}
+    </>
+  );
+}
+
+/** She has often said what is wrong already. */
+function notesOfFailedSteps({ attempt }: AttemptView): string {
+  return attempt.answers.flatMap((answer) => answer?.note ?? []).join("\n");
+}

@@ -1,0 +1,95 @@
+// The evidence beside the steps. One kind is chosen at a time, and the console stays beneath it.
+import { useQuery } from "@tanstack/react-query";
+import { lazy, Suspense, useState } from "react";
+import type { AttemptView, ConsoleSpot, Evidence } from "../api/bindings";
+import { evidenceText } from "../api/review";
+import { ConsoleViewer } from "../console/ConsoleViewer";
+import { ImagePanel } from "../images/ImagePanel";
+import { KINDS } from "../kinds";
+import { Loaded } from "../parts/Placeholder";
+import { Tabs } from "../parts/Tabs";
+
+// Only plans need the Markdown parser, so it does not slow the window's start.
+const PlanContext = lazy(() => import("./PlanContext"));
+
+type Shown = "detail" | "images" | "plan" | "console" | "files" | "source";
+
+export function EvidencePane({ view, spot }: { view: AttemptView; spot: ConsoleSpot | null }) {
+  const { id, check, evidence, console_lines, finish, awaited } = view.attempt;
+  const Detail = KINDS[check.kind].AttemptDetail;
+  const images = evidence.filter(({ kind }) => kind.type === "image").length;
+  const files = evidence.filter(({ kind }) => kind.type === "text");
+  const isLive = finish === null || (awaited && view.summary.decision === null);
+
+  // A new screenshot brings its tab forward again.
+  const [choice, setChoice] = useState<{ shown: Shown; images: number } | null>(null);
+  const shown = choice?.images === images ? choice.shown : firstShown(view, images);
+  const tabs = [
+    Detail && { value: "detail" as const, label: "Details" },
+    { value: "images" as const, label: images > 0 ? `Screenshots · ${images}` : "Screenshots" },
+    check.context !== null && { value: "plan" as const, label: "Plan" },
+    { value: "console" as const, label: "Console" },
+    files.length > 0 && { value: "files" as const, label: `Files · ${files.length}` },
+    check.source !== "" && { value: "source" as const, label: "As written" },
+  ].filter((tab) => !!tab);
+
+  return (
+    <section className="pane evidence-pane" aria-label="Evidence">
+      <Tabs
+        label="Evidence"
+        look="underline"
+        tabs={tabs}
+        value={shown}
+        onChange={(shown) => setChoice({ shown, images })}
+      />
+      {/* Hidden and not removed, so that Capture and paste work from every tab. */}
+      <div className="pane evidence-main" hidden={shown !== "images"}>
+        <ImagePanel view={view} />
+      </div>
+      {shown !== "images" && shown !== "console" && (
+        <div className="pane evidence-main scroll" tabIndex={0}>
+          {shown === "detail" && Detail && <Detail view={view} />}
+          {shown === "plan" && (
+            <Suspense>
+              <PlanContext markdown={check.context ?? ""} />
+            </Suspense>
+          )}
+          {shown === "files" && files.map((file, index) => <TextFile key={index} file={file} />)}
+          {shown === "source" && <pre className="code-block">{check.source}</pre>}
+        </div>
+      )}
+      {(shown === "console" || console_lines > 0) && (
+        <div className="pane evidence-console">
+          <ConsoleViewer attempt={id} live={isLive} spot={spot} />
+        </div>
+      )}
+    </section>
+  );
+}
+
+function firstShown({ attempt: { check } }: AttemptView, images: number): Shown {
+  if (KINDS[check.kind].AttemptDetail) return "detail";
+  if (images > 0) return "images";
+  if (check.context !== null) return "plan";
+  return check.classification === "GUI" || check.kind === "case" ? "images" : "console";
+}
+
+function TextFile({ file }: { file: Evidence }) {
+  const query = useQuery({
+    queryKey: ["evidence-text", file.blob],
+    queryFn: () => evidenceText(file.blob),
+    staleTime: "static",
+  });
+  return (
+    <details className="evidence-file" open>
+      <summary className="mono">{file.name}</summary>
+      <Loaded query={query} what={file.name}>
+        {(text) => (
+          <pre className="code-block">
+            {text === null ? "It has been removed from the store." : text || "The file is empty."}
+          </pre>
+        )}
+      </Loaded>
+    </details>
+  );
+}

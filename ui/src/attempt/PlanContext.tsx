@@ -1,0 +1,25 @@
+// The prose, prerequisites and code around a plan's case. Its HTML stays text, and nothing is fetched.
+import Markdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import "./PlanContext.css";
+
+const INERT: Components = {
+  a: ({ children, href }) => <u title={href}>{children}</u>,
+  img: ({ alt }) => <span className="muted">[image: {alt}]</span>,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+  h1: "h3",
+  h2: "h3",
+  h4: "h3",
+  h5: "h3",
+  h6: "h3",
+};
+
+export default function PlanContext({ markdown }: { markdown: string }) {
+  return (
+    <div className="plan-context">
+      <Markdown remarkPlugins={[remarkGfm]} components={INERT}>
+        {markdown}
+      </Markdown>
+    </div>
+  );
+}

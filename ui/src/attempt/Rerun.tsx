@@ -1,0 +1,174 @@
+// Start, Resume and Retry. Each shows the commands of the local file before it runs them.
+import { Play } from "lucide-react";
+import { useState, type ReactNode } from "react";
+import type { Adjustment, AttemptView, RetryPreview } from "../api/bindings";
+import { useChange } from "../api/cache";
+import { retry, previewRetry } from "../api/review";
+import { Button } from "../parts/Button";
+import { Dialog } from "../parts/Dialog";
+import { Field } from "../parts/Field";
+import { InlineText } from "../parts/InlineText";
+import { CommandList } from "../runs/CommandList";
+import { useLaunch } from "../runs/RunProvider";
+import { parseVariables } from "./variables";
+import { nameOf } from "./describe";
+
+/** Fetches what may be chosen, then holds it until the new attempt has been launched. */
+function useRerun({ summary }: AttemptView, note: string) {
+  const launch = useLaunch();
+  const choices = useChange(() => previewRetry(summary.attempt));
+  const start = useChange(
+    async ({ adjustment, shown }: { adjustment: Partial<Adjustment>; shown: string[] }) => {
+      if (await launch(() => retry(summary.attempt, note, adjustment), shown)) choices.reset();
+    },
+  );
+  return { choices, start, subject: <InlineText text={nameOf(summary.task_id, summary.title)} /> };
+}
+
+export function StartButton({ view }: { view: AttemptView }) {
+  const { choices, start, subject } = useRerun(view, "");
+  const resumes = view.summary.decision === null && view.attempt.answers.some(Boolean);
+  const label = resumes ? "Resume" : "Start";
+  const adjustment = view.summary.decision?.adjustment ?? { keep_answers: resumes };
+  const run = (shown: string[]) => start.mutate({ adjustment, shown });
+  const commands = choices.data?.commands ?? [];
+
+  function begin() {
+    choices.mutate(undefined, {
+      onSuccess: ({ commands }) => {
+        if (commands.length === 0) run([]);
+      },
+    });
+  }
+
+  return (
+    <>
+      <Button look="solid" icon={Play} shortcut="run" disabled={start.isPending} onClick={begin}>
+        {label}
+      </Button>
+      {commands.length > 0 && (
+        <Dialog
+          title={`${label} it here?`}
+          description={subject}
+          confirm={{ label: "Run these commands", disabled: start.isPending, run: () => run(commands) }}
+          onClose={choices.reset}
+        >
+          <p>
+            These commands, from your copy of its file, run on this machine.
+            {resumes && " Your answers are kept."}
+          </p>
+          <CommandList commands={commands} />
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function RetryButton({ view, note = "" }: { view: AttemptView; note?: string }) {
+  const { choices, start, subject } = useRerun(view, note);
+  return (
+    <>
+      <Button shortcut="retry" decides onClick={() => choices.mutate()}>
+        Retry
+      </Button>
+      {choices.data && (
+        <RetryDialog
+          choices={choices.data}
+          subject={subject}
+          isPending={start.isPending}
+          onConfirm={(adjustment) => start.mutate({ adjustment, shown: choices.data.commands })}
+          onClose={choices.reset}
+        />
+      )}
+    </>
+  );
+}
+
+interface RetryProps {
+  choices: RetryPreview;
+  subject: ReactNode;
+  isPending: boolean;
+  onConfirm: (adjustment: Partial<Adjustment>) => void;
+  onClose: () => void;
+}
+
+function RetryDialog({ choices, subject, isPending, onConfirm, onClose }: RetryProps) {
+  const [seconds, setSeconds] = useState("");
+  const [variableLines, setVariableLines] = useState("");
+  const [setupOf, setSetupOf] = useState("");
+  const [edits, setEdits] = useState(choices.editable);
+  const { variables, problem } = parseVariables(variableLines);
+  const hasCommands = choices.commands.length > 0;
+
+  const confirm = () =>
+    onConfirm({
+      timeout_ms: seconds ? Math.round(Number(seconds) * 1000) : null,
+      variables,
+      commands: edits.filter(({ script }, index) => script !== choices.editable[index]?.script),
+      setup_of: setupOf || null,
+    });
+
+  return (
+    <Dialog
+      title="Retry"
+      description={subject}
+      size={hasCommands ? "wide" : "normal"}
+      confirm={{ label: "Run again", disabled: isPending || problem !== null, run: confirm }}
+      onClose={onClose}
+    >
+      <p className="muted">
+        This makes a new attempt.
+        {hasCommands && " Any change below is recorded with it, and it is then never approved automatically."}
+      </p>
+      {hasCommands && (
+        <div className="retry-options">
+          <Field label="Timeout for each command" hint="In seconds. Empty keeps it as written.">
+            <input
+              type="number"
+              min={1}
+              max={86_400}
+              step="any"
+              value={seconds}
+              onChange={(event) => setSeconds(event.target.value)}
+            />
+          </Field>
+          <Field label="Variables" hint={problem ?? "One NAME=value on each line."}>
+            <textarea
+              className="mono"
+              rows={variableLines.split("\n").length}
+              spellCheck={false}
+              aria-invalid={problem !== null}
+              value={variableLines}
+              onChange={(event) => setVariableLines(event.target.value)}
+            />
+          </Field>
+        </div>
+      )}
+      {choices.setups.length > 0 && (
+        <Field label="First run the Setup of">
+          <select value={setupOf} onChange={(event) => setSetupOf(event.target.value)}>
+            <option value="">No other task</option>
+            {choices.setups.map(({ id, title }) => (
+              <option key={id} value={id}>
+                {nameOf(id, title)}
+              </option>
+            ))}
+          </select>
+        </Field>
+      )}
+      {edits.length === 0 && <CommandList commands={choices.commands} />}
+      {edits.map(({ step, script }, index) => (
+        <Field key={step} label={`Command of step ${step + 1}`}>
+          <textarea
+            className="mono"
+            required
+            rows={script.split("\n").reduce((rows, line) => rows + Math.ceil((line.length + 1) / 85), 0)}
+            spellCheck={false}
+            value={script}
+            onChange={(event) => setEdits(edits.with(index, { step, script: event.target.value }))}
+          />
+        </Field>
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,49 @@
+// Asks for the note that a rejection, a waiver or "not applicable" needs.
+import { useState } from "react";
+import type { Ruling } from "../api/bindings";
+import { Dialog } from "../parts/Dialog";
+import { Field } from "../parts/Field";
+import { InlineText } from "../parts/InlineText";
+
+const WORDS = {
+  approve: {
+    title: "Approve a failure?",
+    field: "Why is it acceptable?",
+    label: "Approve as a waiver",
+    tone: "good",
+  },
+  reject: { title: "Reject", field: "What is wrong?", label: "Reject", tone: "bad" },
+  not_applicable: {
+    title: "Not applicable",
+    field: "Why does it not apply?",
+    label: "Mark not applicable",
+    tone: "accent",
+  },
+} as const satisfies Record<Ruling, unknown>;
+
+interface Props {
+  ruling: Ruling;
+  /** The name of the check. */
+  subject: string;
+  initialNote?: string;
+  isPending: boolean;
+  onConfirm: (note: string) => void;
+  onClose: () => void;
+}
+
+export function RulingDialog({ ruling, subject, initialNote = "", isPending, onConfirm, onClose }: Props) {
+  const [note, setNote] = useState(initialNote);
+  const { title, field, label, tone } = WORDS[ruling];
+  return (
+    <Dialog
+      title={title}
+      description={<InlineText text={subject} />}
+      confirm={{ label, tone, disabled: isPending || !note.trim(), run: () => onConfirm(note) }}
+      onClose={onClose}
+    >
+      <Field label={field} hint="The note stays in the record. Ctrl+Enter confirms.">
+        <textarea rows={3} value={note} onChange={(event) => setNote(event.target.value)} />
+      </Field>
+    </Dialog>
+  );
+}

@@ -1,0 +1,194 @@
+// The buttons beneath a step that a person does or judges.
+import { Play } from "lucide-react";
+import { useState } from "react";
+import type { Answer, AttemptId, AttemptView, Reply, Step } from "../api/bindings";
+import { useChange } from "../api/cache";
+import { answer, doneUpTo, giveVariables, runSnippet, withdrawAnswer } from "../api/review";
+import { Button } from "../parts/Button";
+import { Dialog } from "../parts/Dialog";
+import { Field } from "../parts/Field";
+import { InlineText } from "../parts/InlineText";
+import { canWithdraw } from "./undo";
+
+interface Props {
+  view: AttemptView;
+  position: number;
+  step: Step;
+}
+
+export function StepControls(props: Props) {
+  const { view, position } = props;
+  const { question } = view.summary;
+  if (question?.kind === "variables" && question.step === position) {
+    return <VariableValues attempt={view.attempt.id} names={question.names} />;
+  }
+  if (!view.answerable_steps.includes(position)) return null;
+  const given = view.attempt.answers[position];
+  return given ? <Answered {...props} given={given} /> : <Unanswered {...props} />;
+}
+
+function Unanswered({ view, position, step }: Props) {
+  const { id } = view.attempt;
+  const isOpen = view.open_step === position;
+  const isAssert = step.field === "assert";
+  const [isBlocking, setIsBlocking] = useState(false);
+  const say = useChange((reply: Reply) => answer(id, { step: position, reply, note: null, ticket: null }));
+  const skipAhead = useChange(() => doneUpTo(id, position));
+  const button = { size: "small", decides: true, disabled: say.isPending || skipAhead.isPending } as const;
+
+  if (!isOpen && !isAssert) {
+    return (
+      <div className="step-links row small">
+        <button type="button" className="link" onClick={() => skipAhead.mutate()}>
+          Done up to here
+        </button>
+      </div>
+    );
+  }
+  return (
+    <>
+      {step.body.kind === "manual" && (
+        <Snippets view={view} position={position} snippets={step.body.snippets} />
+      )}
+      <div className="step-controls row wrap">
+        <Button
+          {...button}
+          tone="good"
+          shortcut={isOpen ? "yes" : undefined}
+          onClick={() => say.mutate(isAssert ? "holds" : "done")}
+        >
+          {isAssert ? "Holds" : "Done"}
+        </Button>
+        <Button
+          {...button}
+          tone="bad"
+          shortcut={isOpen ? "no" : undefined}
+          onClick={() => (isAssert ? say.mutate("does_not_hold") : setIsBlocking(true))}
+        >
+          {isAssert ? "Does not hold" : "Blocked"}
+        </Button>
+      </div>
+      {isBlocking && (
+        <StepNote
+          attempt={id}
+          position={position}
+          step={step}
+          reply="blocked"
+          onClose={() => setIsBlocking(false)}
+        />
+      )}
+    </>
+  );
+}
+
+function Answered({ view, position, step, given }: Props & { given: Answer }) {
+  const { id } = view.attempt;
+  const [isNoting, setIsNoting] = useState(false);
+  const withdraw = useChange(() => withdrawAnswer(id, position));
+  const isFailure = given.reply === "does_not_hold" || given.reply === "blocked";
+  const canChange = canWithdraw(view, position);
+
+  if (!isFailure && !canChange) return null;
+  return (
+    <div className="step-links row small">
+      {isFailure && (
+        <button type="button" className="link" onClick={() => setIsNoting(true)}>
+          {(given.note ?? given.ticket) ? "Edit note or ticket" : "Add a note or ticket"}
+        </button>
+      )}
+      {canChange && (
+        <button type="button" className="link" onClick={() => withdraw.mutate()}>
+          Change answer
+        </button>
+      )}
+      {isNoting && (
+        <StepNote
+          attempt={id}
+          position={position}
+          step={step}
+          reply={given.reply}
+          given={given}
+          onClose={() => setIsNoting(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+function Snippets({ view, position, snippets }: Omit<Props, "step"> & { snippets: string[] }) {
+  const run = useChange((snippet: number) => runSnippet(view.attempt.id, { step: position, snippet }));
+  return snippets.map((code, snippet) => (
+    <div key={snippet} className="step-snippet row">
+      <code className="code-block grow">{code}</code>
+      <Button size="small" icon={Play} disabled={run.isPending} onClick={() => run.mutate(snippet)}>
+        Run
+      </Button>
+    </div>
+  ));
+}
+
+interface NoteProps extends Omit<Props, "view"> {
+  attempt: AttemptId;
+  reply: Reply;
+  given?: Answer;
+  onClose: () => void;
+}
+
+function StepNote({ attempt, position, step, reply, given, onClose }: NoteProps) {
+  const [note, setNote] = useState(given?.note ?? "");
+  const [ticket, setTicket] = useState(given?.ticket ?? "");
+  const save = useChange(() =>
+    answer(attempt, { step: position, reply, note: note.trim() || null, ticket: ticket.trim() || null }),
+  );
+  const isBlocked = reply === "blocked";
+  return (
+    <Dialog
+      title={isBlocked ? "What blocks this step?" : "What is wrong?"}
+      description={<InlineText text={step.text} />}
+      confirm={{
+        label: given ? "Save" : "Mark as blocked",
+        disabled: save.isPending || (isBlocked && !note.trim()),
+        run: () => save.mutate(undefined, { onSuccess: onClose }),
+      }}
+      onClose={onClose}
+    >
+      <Field label="Note">
+        <textarea rows={3} value={note} onChange={(event) => setNote(event.target.value)} />
+      </Field>
+      <Field label="Ticket" hint="A link or an id, if there is one.">
+        <input value={ticket} onChange={(event) => setTicket(event.target.value)} />
+      </Field>
+    </Dialog>
+  );
+}
+
+function VariableValues({ attempt, names }: { attempt: AttemptId; names: string[] }) {
+  const [values, setValues] = useState(() => Object.fromEntries(names.map((name) => [name, ""])));
+  const give = useChange(() => giveVariables(attempt, values));
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        give.mutate();
+      }}
+    >
+      {names.map((name) => (
+        <Field key={name} label={`Value of $${name}`}>
+          <input
+            className="mono"
+            autoComplete="off"
+            value={values[name]}
+            onChange={(event) => setValues({ ...values, [name]: event.target.value })}
+          />
+        </Field>
+      ))}
+      <div className="row">
+        <Button type="submit" look="solid" size="small" disabled={give.isPending}>
+          Continue
+        </Button>
+        <span className="muted small">Nothing sets {names.length === 1 ? "it" : "them"} yet.</span>
+      </div>
+    </form>
+  );
+}

@@ -1,0 +1,155 @@
+// An attempt's steps in written order, with what was expected, what happened, and what a person said.
+import { Check, Circle, CircleHelp, Loader, Minus, OctagonX, X, type LucideIcon } from "lucide-react";
+import { useEffect, useRef } from "react";
+import type { AttemptView, ConsoleSpot, Field, Step, StepResult } from "../api/bindings";
+import { useProject } from "../frame/project";
+import { InlineText } from "../parts/InlineText";
+import type { Tone } from "../parts/tone";
+import { sentence } from "../parts/wording";
+import { StepControls } from "./StepControls";
+import { hasFailed, stepStatus, type StepMark } from "./stepStatus";
+import "./Steps.css";
+
+const HEADINGS: Record<Field, string> = {
+  setup: "Setup",
+  action: "Actions",
+  assert: "Asserts",
+  cleanup: "Cleanup",
+};
+
+const MARKS: Record<StepMark, { label: string; tone: Tone; icon: LucideIcon }> = {
+  passed: { label: "passed", tone: "good", icon: Check },
+  failed: { label: "failed", tone: "bad", icon: X },
+  blocked: { label: "blocked", tone: "bad", icon: OctagonX },
+  unchecked: { label: "not checked", tone: "neutral", icon: Minus },
+  open: { label: "waits for you", tone: "warn", icon: CircleHelp },
+  running: { label: "running", tone: "accent", icon: Loader },
+  ahead: { label: "not done", tone: "neutral", icon: Circle },
+};
+
+interface Props {
+  view: AttemptView;
+  /** Shows no buttons, and binds no keys. */
+  readOnly?: boolean;
+  onShowSpot?: (spot: ConsoleSpot) => void;
+}
+
+export function Steps(props: Props) {
+  const { check } = props.view.attempt;
+  return (
+    <div className="steps">
+      {groupByField(check.steps).map(({ field, steps }, index) => (
+        <section key={index}>
+          <h2 className="eyebrow">{HEADINGS[field]}</h2>
+          <ol>
+            {steps.map(([position, step]) => (
+              <StepRow key={position} {...props} position={position} step={step} />
+            ))}
+          </ol>
+        </section>
+      ))}
+      <Prose heading="What to look at" lines={check.human_review} />
+      <Prose heading="Covers" lines={check.covers} />
+    </div>
+  );
+}
+
+/** Neighbours of one field share a heading. Nothing is reordered. */
+function groupByField(steps: Step[]) {
+  const groups: { field: Field; steps: [number, Step][] }[] = [];
+  steps.forEach((step, position) => {
+    if (groups.at(-1)?.field !== step.field) groups.push({ field: step.field, steps: [] });
+    groups.at(-1)?.steps.push([position, step]);
+  });
+  return groups;
+}
+
+function StepRow({ view, readOnly, onShowSpot, position, step }: Props & { position: number; step: Step }) {
+  const { attempt, summary } = view;
+  const { mark, aside } = stepStatus(view, position, useProject().reviewer);
+  const { label, tone, icon: Icon } = MARKS[mark];
+  const [result, answer] = [attempt.results[position], attempt.answers[position]];
+  const edited = attempt.adjustment?.commands.find((command) => command.step === position);
+  const asked = summary.question?.kind === "variables" ? summary.question.step : view.open_step;
+  const firstFailure = attempt.results.findIndex(hasFailed);
+  const matters = position === (summary.ending !== null && firstFailure >= 0 ? firstFailure : asked);
+
+  const row = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (matters) row.current?.scrollIntoView({ block: "nearest" });
+  }, [matters]);
+
+  return (
+    <li ref={row} className="step" data-mark={mark} aria-current={position === asked ? "step" : undefined}>
+      <Icon
+        className={mark === "running" ? "toned spin" : "toned"}
+        data-tone={tone}
+        role="img"
+        aria-label={label}
+      />
+      <div className="step-text">
+        {aside && <span className="step-aside muted">{aside}</span>}
+        <InlineText text={step.text} />
+      </div>
+      {edited && (
+        <p className="small">
+          Ran instead: <code className="inline-code">{edited.script}</code>
+        </p>
+      )}
+      {result && <Finding result={result} onShowSpot={onShowSpot} />}
+      {attempt.remarks
+        .filter((remark) => remark.step === position)
+        .map(({ severity, message }, index) => (
+          <p key={index} className="toned small" data-tone={severity === "fault" ? "bad" : "warn"}>
+            {sentence(message)}
+          </p>
+        ))}
+      {answer?.note && <p className="note-text muted">{answer.note}</p>}
+      {answer?.ticket && <p className="muted small">Ticket: {answer.ticket}</p>}
+      {!readOnly && <StepControls view={view} position={position} step={step} />}
+    </li>
+  );
+}
+
+function Finding({ result, onShowSpot }: { result: StepResult } & Pick<Props, "onShowSpot">) {
+  const { expected, actual, spot } = result;
+  const isInDoubt = hasFailed(result) || result.state === "undetermined";
+  const shown = Object.entries({ Expected: expected, Actual: actual }).filter(([, text]) => text !== null);
+  return (
+    <>
+      {isInDoubt && shown.length > 0 && (
+        <dl className="finding">
+          {shown.map(([term, text]) => (
+            <div key={term}>
+              <dt className="muted small">{term}</dt>
+              <dd className="mono">{text}</dd>
+            </div>
+          ))}
+        </dl>
+      )}
+      {spot && onShowSpot && (
+        <button
+          type="button"
+          className="step-spot muted small truncate"
+          onClick={() => onShowSpot({ ...spot })}
+        >
+          <span className="link">Line {spot.line + 1}</span> {!isInDoubt && actual}
+        </button>
+      )}
+    </>
+  );
+}
+
+function Prose({ heading, lines }: { heading: string; lines: string[] }) {
+  if (lines.length === 0) return null;
+  return (
+    <section>
+      <h2 className="eyebrow">{heading}</h2>
+      {lines.map((line, index) => (
+        <p key={index} className="step-prose">
+          <InlineText text={line} />
+        </p>
+      ))}
+    </section>
+  );
+}

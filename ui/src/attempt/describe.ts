@@ -1,0 +1,78 @@
+// An attempt's state in words, for lists and headers.
+import type { AttemptSummary, Check, Classification, Decision, Verdict } from "../api/bindings";
+import { KINDS } from "../kinds";
+import type { ShownState } from "../parts/StateIcon";
+import type { Tone } from "../parts/tone";
+
+const CLASSIFICATIONS: Record<Classification, string> = { CLI: "CLI", GUI: "GUI", SUBJECTIVE: "Subjective" };
+
+const VERDICTS: Record<Verdict, string> = {
+  approved: "approved",
+  rejected: "rejected",
+  retry: "sent for a retry",
+  not_applicable: "marked not applicable",
+  retired: "retired",
+  withdrawn: "undone",
+};
+
+export function kindLabel({ kind, classification }: Pick<Check, "kind" | "classification">): string {
+  return KINDS[kind].label ?? CLASSIFICATIONS[classification];
+}
+
+/** A check's id and title. An id that Countersign made up means nothing to a reader, and is left out. */
+export function nameOf(id: string, title: string): string {
+  return title.startsWith(id) || /^[A-Z]+-[0-9a-f]{6}(~\d+)?$/.test(id) ? title : `${id} ${title}`;
+}
+
+export function who(reviewer: string, me: string): string {
+  return reviewer === me ? "you" : reviewer;
+}
+
+/** "approved automatically", "rejected by you", "waived by Ada". */
+export function describeDecision(decision: Decision, me: string): string {
+  const verdict = decision.waiver ? "waived" : VERDICTS[decision.verdict];
+  return decision.reviewer === null
+    ? `${verdict} automatically`
+    : `${verdict} by ${who(decision.reviewer, me)}`;
+}
+
+/** Queued or running, and asking nothing. */
+export function isBusy(summary: AttemptSummary): boolean {
+  return summary.ending === null && summary.question === null && summary.decision === null;
+}
+
+export function shownState(summary: AttemptSummary): ShownState {
+  return isBusy(summary) ? "running" : summary.state;
+}
+
+export function describeProgress({ started_at, current_step, step_count }: AttemptSummary): string {
+  return started_at === null ? "queued" : `step ${(current_step ?? 0) + 1} of ${step_count}`;
+}
+
+/** Where an undecided attempt stands. */
+export function describeOutcome(summary: AttemptSummary): { text: string; tone: Tone } {
+  const { held, failed, total } = summary.tally;
+  switch (summary.ending) {
+    case null:
+      return isBusy(summary)
+        ? { text: describeProgress(summary), tone: "accent" }
+        : { text: "your turn", tone: "warn" };
+    case "timed_out":
+      return { text: "timed out", tone: "bad" };
+    case "errored":
+      return { text: "could not be carried out", tone: "bad" };
+    case "deferred":
+      return { text: "not started", tone: "warn" };
+    case "blocked":
+    case "interrupted":
+      return { text: summary.ending, tone: "warn" };
+    case "skipped":
+    case "stopped":
+      return { text: summary.ending, tone: "neutral" };
+    case "completed":
+      if (failed > 0) return { text: total === 1 ? "failed" : `${held} of ${total} passed`, tone: "bad" };
+      return summary.failed
+        ? { text: "something went wrong", tone: "bad" }
+        : { text: "needs your judgment", tone: "warn" };
+  }
+}

@@ -1,0 +1,88 @@
+// Beneath the table: the chosen or running check, with its progress and console, or else its text.
+import { X } from "lucide-react";
+import type { AttemptId, BoardRow, CheckKey } from "../api/bindings";
+import { useCheck } from "../api/checks";
+import { useAttempt } from "../api/review";
+import { kindLabel, nameOf } from "../attempt/describe";
+import { Steps } from "../attempt/Steps";
+import { spotOfInterest } from "../attempt/stepStatus";
+import { ConsoleViewer } from "../console/ConsoleViewer";
+import { Button, IconButton } from "../parts/Button";
+import { InlineText } from "../parts/InlineText";
+import { Loaded } from "../parts/Placeholder";
+import { navigate, setParams } from "../route";
+
+export function CheckDrawer({ row, isChosen }: { row: BoardRow; isChosen: boolean }) {
+  const { latest } = row;
+  const isAsking = Boolean(latest?.question) && row.state !== "stale";
+  const why = `${kindLabel({ kind: "task", classification: row.classification })} because ${row.classification_reason}`;
+  return (
+    <section className="check-drawer" aria-label="The chosen check">
+      <div className="check-drawer-head row">
+        <h2 className="truncate">
+          <InlineText text={nameOf(row.id, row.title)} />
+        </h2>
+        <p className="grow truncate muted" title={why}>
+          line {row.line} · {why}
+        </p>
+        {latest && (
+          <Button
+            look={isAsking ? "solid" : "outline"}
+            size="small"
+            shortcut="open"
+            onClick={() => navigate("review", { attempt: latest.attempt })}
+          >
+            {isAsking ? "Review it" : "Open the attempt"}
+          </Button>
+        )}
+        {isChosen && (
+          <IconButton
+            label="Close the details"
+            icon={X}
+            size="small"
+            onClick={() => setParams({ check: null }, "replace")}
+          />
+        )}
+      </div>
+      {latest && row.stale_because !== "text_changed" ? (
+        <Progress attempt={latest.attempt} />
+      ) : (
+        <AsWritten check={row.key} />
+      )}
+    </section>
+  );
+}
+
+function Progress({ attempt }: { attempt: AttemptId }) {
+  return (
+    <Loaded query={useAttempt(attempt)} what="the attempt">
+      {(view) => (
+        <div className="check-drawer-body">
+          <div className="scroll" tabIndex={0}>
+            <Steps view={view} readOnly />
+          </div>
+          <div className="pane">
+            <ConsoleViewer
+              key={attempt}
+              attempt={attempt}
+              live={view.summary.ending === null}
+              spot={spotOfInterest(view.attempt)}
+            />
+          </div>
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function AsWritten({ check }: { check: CheckKey }) {
+  return (
+    <Loaded query={useCheck(check)} what="the check">
+      {({ source }) => (
+        <pre className="check-drawer-source code-block scroll" tabIndex={0}>
+          {source}
+        </pre>
+      )}
+    </Loaded>
+  );
+}

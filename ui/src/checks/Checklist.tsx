@@ -1,0 +1,123 @@
+// A checklist on one screen, one key a row. Each answer is on disk before it is shown.
+import { useMutation } from "@tanstack/react-query";
+import { Undo2 } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import type { AttemptId, BoardFile, BoardRow, Ruling } from "../api/bindings";
+import { refresh } from "../api/cache";
+import { checkOff } from "../api/checks";
+import { undo } from "../api/review";
+import { RulingDialog } from "../attempt/RulingDialog";
+import { Button } from "../parts/Button";
+import { InlineText } from "../parts/InlineText";
+import { toastError } from "../parts/Toast";
+import { navigate } from "../route";
+import { SignOff } from "./SignOff";
+import { choose, VirtualTable } from "./VirtualTable";
+
+interface Props {
+  file: BoardFile;
+  rows: BoardRow[];
+  current: BoardRow | undefined;
+}
+
+export function Checklist({ file, rows, current }: Props) {
+  const [needsNote, setNeedsNote] = useState<Ruling | null>(null);
+  const answered = useRef<{ row: BoardRow; attempt: AttemptId }[]>([]);
+
+  // Keys may come faster than the disk, so changes queue up and none is dropped.
+  const { mutate: inTurn } = useMutation({
+    mutationFn: (change: () => Promise<unknown>) => change(),
+    scope: { id: "checklist" },
+    onError: toastError,
+    onSettled: () => void refresh(),
+  });
+
+  // She takes up where she left off.
+  useEffect(() => {
+    const first = rows.find(
+      (row) => row.state === "never_run" || row.state === "waiting" || row.state === "stale",
+    );
+    if (!(current && rows.includes(current)) && rows[0]) choose(first ?? rows[0]);
+  }, [current, rows]);
+
+  function answer(ruling: Ruling, note: string | null) {
+    if (!current) return;
+    setNeedsNote(null);
+    inTurn(async () => {
+      answered.current.push({ row: current, attempt: await checkOff(file.file, current.key, ruling, note) });
+    });
+    choose(rows[rows.indexOf(current) + 1] ?? current);
+  }
+
+  /** The chosen row's decision if it has one, else the last that was given here. */
+  function takeBack() {
+    inTurn(async () => {
+      const own = current?.latest?.decision && { row: current, attempt: current.latest.attempt };
+      const last = own ?? answered.current.at(-1);
+      if (!last) return;
+      answered.current = answered.current.filter(({ attempt }) => attempt !== last.attempt);
+      await undo(last.attempt);
+      choose(last.row);
+    });
+  }
+
+  const head = (
+    <>
+      <th className="column-item">Item</th>
+      <th className="column-sign-off">Sign-off</th>
+    </>
+  );
+  const cells = (row: BoardRow) => (
+    <>
+      <td className="column-item">
+        <button type="button" className="check-name truncate" title={row.title} onClick={() => choose(row)}>
+          <InlineText text={row.title} />
+        </button>
+      </td>
+      <td>
+        <SignOff row={row} />
+      </td>
+    </>
+  );
+  const latest = current?.latest?.attempt;
+
+  return (
+    <>
+      <VirtualTable {...{ file, rows, current, head, cells }} columns={2} />
+      <section className="checklist-bar" aria-label="Answer">
+        <p className="checklist-item" aria-live="polite">
+          <InlineText text={current?.title ?? ""} />
+        </p>
+        <div className="row">
+          <Button look="quiet" icon={Undo2} shortcut="undo" decides onClick={takeBack}>
+            Undo
+          </Button>
+          {latest && (
+            <Button look="quiet" shortcut="open" onClick={() => navigate("review", { attempt: latest })}>
+              Open
+            </Button>
+          )}
+          <span className="grow" />
+          <Button shortcut="notApplicable" decides onClick={() => setNeedsNote("not_applicable")}>
+            Not applicable
+          </Button>
+          <Button tone="bad" shortcut="no" decides onClick={() => setNeedsNote("reject")}>
+            Does not hold
+          </Button>
+          <Button look="solid" tone="good" shortcut="yes" decides onClick={() => answer("approve", null)}>
+            Holds
+          </Button>
+        </div>
+      </section>
+      {needsNote && current && (
+        <RulingDialog
+          ruling={needsNote}
+          subject={current.title}
+          isPending={false}
+          onConfirm={(note) => answer(needsNote, note)}
+          onClose={() => setNeedsNote(null)}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,117 @@
+// One file of checks: its gate, the ways to run it, and its checks.
+import { Search, SearchX } from "lucide-react";
+import { useRef, useState } from "react";
+import type { Board, BoardFile, CheckKey } from "../api/bindings";
+import { useKey } from "../keys/commands";
+import { KINDS } from "../kinds";
+import { Button } from "../parts/Button";
+import { InlineText } from "../parts/InlineText";
+import { Empty } from "../parts/Placeholder";
+import { Tabs } from "../parts/Tabs";
+import { lastSegment } from "../parts/wording";
+import { setParams, useRoute } from "../route";
+import { CheckDrawer } from "./CheckDrawer";
+import { Checklist } from "./Checklist";
+import { CheckTable } from "./CheckTable";
+import { Diagnostics } from "./Diagnostics";
+import { GateBar } from "./GateBar";
+import { filterRows, type Subset } from "./rows";
+import { RunButtons } from "./RunButtons";
+
+const SUBSET_TABS = [
+  { value: "all", label: "All" },
+  { value: "open", label: "Not signed off" },
+  { value: "failed", label: "Failed or rejected" },
+] as const;
+
+export function FilePane({ board, file }: { board: Board; file: BoardFile }) {
+  const { params } = useRoute();
+  const [selection, setSelection] = useState<ReadonlySet<CheckKey>>(new Set());
+  const KindPane = KINDS[file.kind].FilePane;
+  const subset = SUBSET_TABS.find(({ value }) => value === params.subset)?.value ?? "all";
+  const rows = filterRows(file.rows, subset, params.filter ?? "");
+  const current = file.rows.find((row) => row.key === params.check);
+  const running = file.rows.find(({ latest }) => latest?.started_at && !latest.ending && !latest.question);
+  const inDrawer = current ?? running;
+
+  return (
+    <>
+      <header className="pane-header file-header">
+        <div className="row">
+          <h1 className="grow truncate" title={file.file}>
+            <InlineText text={file.title ?? lastSegment(file.file, 2)} />
+          </h1>
+          {!file.is_checklist && (
+            <RunButtons
+              board={board}
+              file={file}
+              selected={file.rows.filter((row) => selection.has(row.key))}
+              current={current}
+            />
+          )}
+        </div>
+        <GateBar file={file}>{!KindPane && <Filters subset={subset} words={params.filter ?? ""} />}</GateBar>
+      </header>
+      <Diagnostics problems={file.problems} warnings={file.warnings} />
+      {KindPane ? (
+        <KindPane file={file} />
+      ) : rows.length === 0 ? (
+        <NothingListed file={file} />
+      ) : file.is_checklist ? (
+        <Checklist file={file} rows={rows} current={current} />
+      ) : (
+        <>
+          <CheckTable
+            file={file}
+            rows={rows}
+            current={current}
+            selection={selection}
+            onSelect={setSelection}
+          />
+          {inDrawer && <CheckDrawer row={inDrawer} isChosen={inDrawer === current} />}
+        </>
+      )}
+    </>
+  );
+}
+
+function Filters({ subset, words }: { subset: Subset; words: string }) {
+  const box = useRef<HTMLInputElement>(null);
+  useKey("filter", () => box.current?.focus());
+  return (
+    <>
+      <Tabs
+        label="Which checks"
+        tabs={SUBSET_TABS}
+        value={subset}
+        onChange={(subset) => setParams({ subset })}
+      />
+      <div className="filter-box">
+        <Search className="muted" aria-hidden />
+        <input
+          ref={box}
+          aria-label="Filter the checks"
+          placeholder="Filter"
+          value={words}
+          onChange={(event) => setParams({ filter: event.target.value }, "replace")}
+        />
+      </div>
+    </>
+  );
+}
+
+function NothingListed({ file }: { file: BoardFile }) {
+  if (file.rows.length === 0) {
+    return (
+      <Empty icon={SearchX} title="Nothing here can run yet">
+        Mend the problems above. The list follows as soon as you save the file.
+      </Empty>
+    );
+  }
+  const showAll = <Button onClick={() => setParams({ subset: null, filter: null })}>Show all checks</Button>;
+  return (
+    <Empty icon={SearchX} title="No check matches" actions={showAll}>
+      The filter hides every check of this file.
+    </Empty>
+  );
+}

@@ -1,0 +1,32 @@
+// A check's sign-off in a few words.
+import type { BoardRow } from "../api/bindings";
+import { describeDecision, describeOutcome, isBusy } from "../attempt/describe";
+import { useProject } from "../frame/project";
+import { STATES, StateIcon } from "../parts/StateIcon";
+import { when } from "../parts/wording";
+
+export function SignOff({ row }: { row: BoardRow }) {
+  const text = describe(row, useProject().reviewer);
+  const state = row.state === "waiting" && row.latest && isBusy(row.latest) ? "running" : row.state;
+  return (
+    <span className="row toned" data-tone={STATES[state].tone} title={text}>
+      <StateIcon state={state} />
+      <span className="truncate">{text}</span>
+    </span>
+  );
+}
+
+function describe({ state, stale_because, latest }: BoardRow, me: string): string {
+  if (stale_because === "text_changed") return "out of date: its text changed";
+  if (stale_because === "watched_file_changed") return "out of date: a watched file changed";
+  if (!latest || state === "stale") return STATES[state].label;
+  if (state === "removed") return "removed from its file, and not yet retired";
+  const { decision } = latest;
+  if (!decision) {
+    const { text, tone } = describeOutcome(latest);
+    return tone === "warn" && (latest.ending ?? "completed") === "completed" ? "waiting for you" : text;
+  }
+  if (decision.reviewer === null) return "automatic";
+  if (decision.note && state !== "approved") return `${STATES[state].label}: ${decision.note}`;
+  return `${describeDecision(decision, me)}, ${when(decision.at)}`;
+}

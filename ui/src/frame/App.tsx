@@ -1,0 +1,51 @@
+// The main window: Welcome until a project is open, then that project's screens.
+import { useState } from "react";
+import { refresh } from "../api/cache";
+import { useShellEvent } from "../api/ipc";
+import { quit, useOpenProject } from "../api/project";
+import { perform, useKey } from "../keys/commands";
+import { KeySheet } from "../keys/KeySheet";
+import { Dialog } from "../parts/Dialog";
+import { Loading } from "../parts/Placeholder";
+import { toastError, Toasts } from "../parts/Toast";
+import { Welcome } from "../welcome/Welcome";
+import { Frame } from "./Frame";
+import { ProjectContext, showAnotherProject } from "./project";
+import "./Frame.css";
+
+export function App() {
+  const project = useOpenProject();
+  const [dialog, setDialog] = useState<"keys" | "quit" | null>(null);
+  const close = () => setDialog(null);
+
+  useShellEvent("changed", () => void refresh());
+  useShellEvent("project-opened", () => void showAnotherProject());
+  useShellEvent("close-requested", () => setDialog("quit"));
+  useShellEvent("failed", toastError);
+  useShellEvent("key-action", perform);
+  useKey("help", () => setDialog("keys"));
+
+  return (
+    <div className="app">
+      {project.isPending ? (
+        <Loading what="the project" />
+      ) : project.data ? (
+        <ProjectContext value={project.data}>
+          <Frame key={project.data.root} />
+        </ProjectContext>
+      ) : (
+        <Welcome error={project.error} />
+      )}
+      {dialog === "keys" && <KeySheet onClose={close} />}
+      {dialog === "quit" && (
+        <Dialog
+          title="Stop the runs and close?"
+          description="Checks started in this window are still running. Closing ends their programs. Their output and your answers so far are kept."
+          confirm={{ label: "Stop and close", tone: "bad", run: () => void quit().catch(toastError) }}
+          onClose={close}
+        />
+      )}
+      <Toasts />
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+// The bars above and below an open project's screens.
+import { Search } from "lucide-react";
+import { useEffect, useState, type ComponentType } from "react";
+import { useBoard } from "../api/checks";
+import { useInbox } from "../api/review";
+import { ChecksScreen } from "../checks/ChecksScreen";
+import { HistoryScreen } from "../history/HistoryScreen";
+import { perform, useKey } from "../keys/commands";
+import { KeyHint } from "../keys/KeyHint";
+import type { KeyAction } from "../keys/table";
+import { Loading } from "../parts/Placeholder";
+import { ReviewScreen } from "../review/ReviewScreen";
+import { href, navigate, SCREENS, useRoute, type Params, type Screen } from "../route";
+import { RunProvider } from "../runs/RunProvider";
+import { StopButton } from "../runs/StopButton";
+import { Crashed } from "./Crashed";
+import { Palette } from "./Palette";
+import { ProjectMenu } from "./ProjectMenu";
+import { ReviewerButton } from "./ReviewerButton";
+
+const VIEWS: Record<Screen, { label: string; key: KeyAction; View: ComponentType }> = {
+  review: { label: "Review", key: "goReview", View: ReviewScreen },
+  checks: { label: "Checks", key: "goChecks", View: ChecksScreen },
+  history: { label: "History", key: "goHistory", View: HistoryScreen },
+};
+
+export function Frame() {
+  const { screen } = useRoute();
+  const inbox = useInbox();
+  const waiting = inbox.data?.waiting.length ?? 0;
+  const [paletteIsOpen, setPaletteIsOpen] = useState(false);
+  const View = screen && VIEWS[screen].View;
+
+  useEffect(() => {
+    if (!screen && !inbox.isPending) navigate(waiting > 0 ? "review" : "checks", {}, "replace");
+  }, [screen, inbox.isPending, waiting]);
+  useKey("palette", () => setPaletteIsOpen(true));
+  useKey("back", () => history.back());
+  useKey("forward", () => history.forward());
+
+  return (
+    <RunProvider>
+      <header className="top-bar row">
+        <ProjectMenu />
+        <nav className="screen-links" aria-label="Screens">
+          {SCREENS.map((name) => (
+            <ScreenLink key={name} screen={name} count={name === "review" ? waiting : 0} />
+          ))}
+        </nav>
+        <StopButton />
+        <button type="button" className="search-button row" onClick={() => setPaletteIsOpen(true)}>
+          <Search aria-hidden />
+          <span className="grow truncate">Search evidence or run a command</span>
+          <KeyHint action="palette" />
+        </button>
+      </header>
+      <main className="pane">
+        <Crashed key={screen}>{View ? <View /> : <Loading what="the inbox" />}</Crashed>
+      </main>
+      <StatusBar />
+      {paletteIsOpen && <Palette onClose={() => setPaletteIsOpen(false)} />}
+    </RunProvider>
+  );
+}
+
+function ScreenLink({ screen, count }: { screen: Screen; count: number }) {
+  const route = useRoute();
+  const isCurrent = route.screen === screen;
+  const [left, setLeft] = useState<Params>({});
+  if (isCurrent && left !== route.params) setLeft(route.params);
+  // Review opens on what waits now. The others open as they were left.
+  const params = screen === "review" && !isCurrent ? {} : left;
+
+  useKey(VIEWS[screen].key, () => navigate(screen, params));
+  return (
+    <a href={href(screen, params)} aria-current={isCurrent ? "page" : undefined} draggable={false}>
+      <span>{VIEWS[screen].label}</span>
+      {count > 0 && (
+        <span className="count">
+          {count}
+          <span className="visually-hidden"> waiting</span>
+        </span>
+      )}
+    </a>
+  );
+}
+
+function StatusBar() {
+  const gate = useBoard().data?.gate;
+  return (
+    <footer className="status-bar row">
+      {gate && (
+        <span>
+          <strong className="toned" data-tone={gate.open ? "good" : "neutral"}>
+            Gate {gate.open ? "open" : "closed"}:
+          </strong>{" "}
+          {gate.signed_off} of {gate.total} signed off
+        </span>
+      )}
+      <ReviewerButton />
+      <span className="grow" />
+      <button type="button" onClick={() => perform("help")}>
+        J / K next and previous · ? all keys
+      </button>
+    </footer>
+  );
+}

@@ -1,0 +1,126 @@
+// Ctrl+K: one box that finds commands, checks and past evidence.
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Command } from "cmdk";
+import { ChevronRight, Search } from "lucide-react";
+import { Dialog as Radix } from "radix-ui";
+import { useDeferredValue, useState, type ReactNode } from "react";
+import type { SearchHit } from "../api/bindings";
+import { useBoard } from "../api/checks";
+import { call } from "../api/ipc";
+import { useKey, windowCommands } from "../keys/commands";
+import { KeyHint } from "../keys/KeyHint";
+import { Modal } from "../parts/Dialog";
+import { hasEveryWord } from "../parts/filter";
+import { StateIcon } from "../parts/StateIcon";
+import { dotted, when } from "../parts/wording";
+import { navigate } from "../route";
+import "./Palette.css";
+
+const CHECKS_SHOWN = 8;
+const HITS_SHOWN = 12;
+
+export function Palette({ onClose }: { onClose: () => void }) {
+  return (
+    <Modal onClose={onClose}>
+      <Radix.Content className="dialog palette" aria-describedby={undefined}>
+        <Radix.Title className="visually-hidden">Search and commands</Radix.Title>
+        <Finder onClose={onClose} />
+      </Radix.Content>
+    </Modal>
+  );
+}
+
+function Finder({ onClose }: { onClose: () => void }) {
+  const [text, setText] = useState("");
+  const [offered] = useState(() => windowCommands().filter((command) => command.action !== "palette"));
+  const wanted = text.trim();
+  const commands = offered.filter(({ label }) => hasEveryWord(label, wanted));
+  const checks = (useBoard().data?.files ?? [])
+    .flatMap(({ file, rows }) => rows.map((row) => ({ file, row })))
+    .filter(({ row }) => wanted !== "" && hasEveryWord(`${row.id} ${row.title}`, wanted))
+    .slice(0, CHECKS_SHOWN);
+  const search = useEvidenceSearch(useDeferredValue(wanted));
+  const hits = search.data ?? [];
+  useKey("palette", onClose);
+
+  // The palette gives the focus back as it closes, so a command that moves the focus runs after that.
+  const choose = (run: () => void) => () => {
+    onClose();
+    setTimeout(run, 20);
+  };
+
+  return (
+    <Command
+      className="pane"
+      label="Search evidence or run a command"
+      shouldFilter={false}
+      vimBindings={false}
+    >
+      <div className="palette-box row">
+        <Search className="muted" aria-hidden />
+        <Command.Input value={text} onValueChange={setText} placeholder="Search evidence or run a command" />
+      </div>
+      <Command.List tabIndex={0}>
+        <Group heading="Commands">
+          {commands.map(({ label, action, run }) => (
+            <Command.Item key={label} value={label} className="menu-item" onSelect={choose(run)}>
+              <ChevronRight className="muted" aria-hidden />
+              <span className="grow truncate">{label}</span>
+              {action && <KeyHint action={action} />}
+            </Command.Item>
+          ))}
+        </Group>
+        <Group heading="Checks">
+          {checks.map(({ file, row }) => (
+            <Command.Item
+              key={row.key}
+              value={row.key}
+              className="menu-item"
+              onSelect={choose(() => navigate("checks", { file, check: row.key }))}
+            >
+              <StateIcon state={row.state} />
+              <span className="grow truncate">{`${row.id} ${row.title}`}</span>
+              <span className="palette-aside muted small truncate">{file}</span>
+            </Command.Item>
+          ))}
+        </Group>
+        <Group heading="Evidence">
+          {hits.map((hit, index) => (
+            <Command.Item
+              key={index}
+              value={`${hit.attempt}:${index}`}
+              className="menu-item palette-hit"
+              onSelect={choose(() =>
+                navigate("history", { attempt: hit.attempt, line: hit.line?.toString() }),
+              )}
+            >
+              <StateIcon state={hit.state} />
+              <span className="truncate">{`${hit.task_id} ${hit.title}`}</span>
+              <span className="muted small">{dotted(`attempt ${hit.number}`, when(hit.queued_at))}</span>
+              <span className="mono muted truncate">{hit.excerpt}</span>
+            </Command.Item>
+          ))}
+        </Group>
+      </Command.List>
+      {commands.length + checks.length + hits.length === 0 && (
+        <p className="palette-empty muted" role="status">
+          {search.error?.message ?? "Nothing found. Try a word from a title, a note or a console."}
+        </p>
+      )}
+    </Command>
+  );
+}
+
+function Group({ heading, children }: { heading: string; children: ReactNode[] }) {
+  if (children.length === 0) return null;
+  return <Command.Group heading={<div className="eyebrow">{heading}</div>}>{children}</Command.Group>;
+}
+
+function useEvidenceSearch(text: string) {
+  return useQuery({
+    queryKey: ["palette-search", text],
+    queryFn: () => (text.length < 2 ? [] : call<SearchHit[]>("search", { text, limit: HITS_SHOWN })),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+}

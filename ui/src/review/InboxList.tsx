@@ -1,0 +1,78 @@
+// The inbox's three groups: waiting, running and decided today.
+import type { AttemptId, AttemptSummary, Inbox } from "../api/bindings";
+import {
+  describeDecision,
+  describeOutcome,
+  describeProgress,
+  kindLabel,
+  nameOf,
+  shownState,
+} from "../attempt/describe";
+import { useProject } from "../frame/project";
+import { useNow } from "../parts/clock";
+import { InlineText } from "../parts/InlineText";
+import { SidebarGroup, SidebarItem } from "../parts/Sidebar";
+import { StateIcon } from "../parts/StateIcon";
+import { age, dotted, when } from "../parts/wording";
+
+/** A long queue would push today's decisions out of sight. */
+const RUNNING_SHOWN = 8;
+
+function runningShown({ running }: Inbox): AttemptSummary[] {
+  const isQueued = (summary: AttemptSummary) => Number(summary.started_at === null);
+  return running.toSorted((a, b) => isQueued(a) - isQueued(b)).slice(0, RUNNING_SHOWN);
+}
+
+/** The attempts of the list, from top to bottom. */
+export function listed(inbox: Inbox): AttemptSummary[] {
+  return [...inbox.waiting, ...runningShown(inbox), ...inbox.decided];
+}
+
+interface Props {
+  inbox: Inbox;
+  open: AttemptId | null;
+  onOpen: (attempt: AttemptId) => void;
+}
+
+export function InboxList({ inbox, open, onOpen }: Props) {
+  const { reviewer } = useProject();
+  const now = useNow(20_000);
+  const items = (summaries: AttemptSummary[], detail: (summary: AttemptSummary) => string) =>
+    summaries.map((summary) => (
+      <SidebarItem
+        key={summary.attempt}
+        icon={<StateIcon state={shownState(summary)} />}
+        title={<InlineText text={nameOf(summary.task_id, summary.title)} />}
+        tooltip={`${summary.title}\n${summary.file}`}
+        detail={detail(summary)}
+        current={summary.attempt === open}
+        onSelect={() => onOpen(summary.attempt)}
+      />
+    ));
+
+  return (
+    <>
+      <SidebarGroup heading={`Waiting for you · ${inbox.waiting.length}`}>
+        {items(inbox.waiting, (it) => dotted(kindLabel(it), whyItWaits(it), age(it.queued_at, now)))}
+      </SidebarGroup>
+      {inbox.running.length > 0 && (
+        <SidebarGroup heading={`Running · ${inbox.running.length}`}>
+          {items(runningShown(inbox), describeProgress)}
+        </SidebarGroup>
+      )}
+      {inbox.decided.length > 0 && (
+        <SidebarGroup heading={`Decided today · ${inbox.decided_count}`}>
+          {items(inbox.decided, ({ decision }) =>
+            decision ? dotted(describeDecision(decision, reviewer), when(decision.at, now)) : "",
+          )}
+        </SidebarGroup>
+      )}
+    </>
+  );
+}
+
+function whyItWaits(summary: AttemptSummary): string {
+  if (summary.decision) return "retry not started";
+  if (!summary.awaited || summary.launcher === "window") return describeOutcome(summary).text;
+  return summary.launcher === "agent" ? "an agent is waiting" : "a terminal is waiting";
+}

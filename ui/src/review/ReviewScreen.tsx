@@ -1,0 +1,69 @@
+// The inbox, and the attempt that is open. A decision opens the next one.
+import { CheckCheck } from "lucide-react";
+import { useEffect } from "react";
+import type { AttemptId, Inbox } from "../api/bindings";
+import { useInbox } from "../api/review";
+import { AttemptPane } from "../attempt/AttemptPane";
+import { undoLastDecision } from "../attempt/undo";
+import { useKey, useListKeys } from "../keys/commands";
+import { Button } from "../parts/Button";
+import { Empty, Loaded } from "../parts/Placeholder";
+import { SidebarLayout } from "../parts/Sidebar";
+import { navigate, useRoute } from "../route";
+import { InboxList, listed } from "./InboxList";
+
+export function ReviewScreen() {
+  return (
+    <Loaded query={useInbox()} what="the inbox">
+      {(inbox) => <Review inbox={inbox} />}
+    </Loaded>
+  );
+}
+
+function Review({ inbox }: { inbox: Inbox }) {
+  const open = useRoute().params.attempt ?? null;
+  const first = inbox.waiting[0]?.attempt;
+  const all = listed(inbox).map((summary) => summary.attempt);
+
+  // The choice is pinned in the URL, so that a new arrival never takes the place of what she is reading.
+  useEffect(() => {
+    if (open === null && first) navigate("review", { attempt: first }, "replace");
+  }, [open, first]);
+  useListKeys(all, open === null ? -1 : all.indexOf(open), show);
+
+  function openNext() {
+    const waiting = inbox.waiting.map((summary) => summary.attempt);
+    const later = waiting.slice(waiting.findIndex((attempt) => attempt === open) + 1);
+    navigate("review", { attempt: later[0] });
+  }
+
+  return (
+    <SidebarLayout label="Inbox" sidebar={<InboxList inbox={inbox} open={open} onOpen={show} />}>
+      {open !== null ? (
+        <AttemptPane attempt={open} onDecided={openNext} />
+      ) : (
+        !first && <AllClear inbox={inbox} />
+      )}
+    </SidebarLayout>
+  );
+}
+
+function show(attempt: AttemptId): void {
+  navigate("review", { attempt });
+}
+
+function AllClear({ inbox }: { inbox: Inbox }) {
+  useKey("undo", undoLastDecision);
+  return (
+    <Empty
+      icon={CheckCheck}
+      tone="good"
+      title="Nothing is waiting for you"
+      actions={<Button onClick={() => navigate("checks")}>Go to Checks</Button>}
+    >
+      {inbox.running.length > 0
+        ? "Checks are running. Whatever needs you will open here."
+        : "Run some checks. Whatever needs a person arrives here, also from a terminal or an agent."}
+    </Empty>
+  );
+}

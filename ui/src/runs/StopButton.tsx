@@ -1,0 +1,25 @@
+// In the top bar while anything runs: how much is left, and Stop.
+import { Square } from "lucide-react";
+import { useChange } from "../api/cache";
+import { stop } from "../api/checks";
+import { useInbox } from "../api/review";
+import { Button } from "../parts/Button";
+import { StateIcon } from "../parts/StateIcon";
+
+export function StopButton() {
+  const { running = [], waiting = [] } = useInbox().data ?? {};
+  // A terminal or an agent that only waits for a decision is left to wait.
+  const keptOpen = waiting.filter(({ launcher, awaited }) => launcher === "window" && awaited);
+  const runs = [...new Set([...running, ...keptOpen].map(({ run }) => run))];
+  const stopping = useChange(stop);
+  if (runs.length === 0) return null;
+  return (
+    <div className="row muted">
+      {running.length > 0 && <StateIcon state="running" />}
+      {running.length > 0 ? `${running.length} to run` : `${keptOpen.length} kept open for you`}
+      <Button size="small" tone="bad" icon={Square} shortcut="stop" onClick={() => stopping.mutate(runs)}>
+        Stop
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,103 @@
+// The always-on-top strip: the open step and its answers, while the reviewer works in another program.
+import { useQuery } from "@tanstack/react-query";
+import { AppWindow, Camera, GripVertical, X } from "lucide-react";
+import type { AttemptId, AttemptView, Reply } from "../api/bindings";
+import { refresh, useChange } from "../api/cache";
+import { call, useShellEvent } from "../api/ipc";
+import { answer, useAttempt } from "../api/review";
+import { nameOf } from "../attempt/describe";
+import type { KeyAction } from "../keys/table";
+import { Button, IconButton } from "../parts/Button";
+import { InlineText } from "../parts/InlineText";
+import { dotted } from "../parts/wording";
+import "./Strip.css";
+
+/** Has the main window do what a key would. */
+const press = (action: KeyAction) => call("press_in_main_window", { action });
+const showMainWindow = () => call("show_main_window");
+
+export function Strip() {
+  useShellEvent("changed", () => void refresh());
+  const attempt = useQuery({
+    queryKey: ["strip"],
+    queryFn: () => call<AttemptId | null>("strip_attempt"),
+  }).data;
+  return (
+    <main className="strip row" data-tauri-drag-region="deep">
+      <GripVertical className="muted" aria-hidden />
+      {attempt ? <OpenStep attempt={attempt} /> : <span className="grow" />}
+      <div className="strip-tools">
+        <IconButton
+          label="Capture the screen"
+          icon={Camera}
+          size="small"
+          onClick={() => void press("capture")}
+        />
+        <IconButton
+          label="Back to Countersign"
+          icon={AppWindow}
+          size="small"
+          onClick={() => void showMainWindow()}
+        />
+        <IconButton
+          label="Hide for this check"
+          icon={X}
+          size="small"
+          onClick={() => void call("dismiss_strip")}
+        />
+      </div>
+    </main>
+  );
+}
+
+function OpenStep({ attempt }: { attempt: AttemptId }) {
+  const { data: view, error } = useAttempt(attempt);
+  if (!view) return <p className="grow muted">{error?.message}</p>;
+  return <StepAndAnswers key={view.open_step} view={view} />;
+}
+
+function StepAndAnswers({ view: { attempt, open_step } }: { view: AttemptView }) {
+  const { id, title, steps } = attempt.check;
+  const position = open_step ?? attempt.current_step ?? 0;
+  const step = open_step === null ? undefined : steps[open_step];
+  const isAssert = step?.field === "assert";
+  const say = useChange((reply: Reply) =>
+    answer(attempt.id, { step: position, reply, note: null, ticket: null }),
+  );
+  // Its note needs the keyboard, which the strip never takes.
+  const block = () => void showMainWindow().then(() => press("no"));
+
+  return (
+    <>
+      <div className="grow">
+        <h1 className="truncate muted">
+          {dotted(`Step ${position + 1} of ${steps.length}`, nameOf(id, title))}
+        </h1>
+        <p className="strip-step" title={step?.text} role="status">
+          {say.error?.message ?? <InlineText text={step?.text ?? "Countersign is doing the next steps…"} />}
+        </p>
+      </div>
+      {step && (
+        <>
+          <Button
+            look="solid"
+            tone="good"
+            decides
+            disabled={say.isPending}
+            onClick={() => say.mutate(isAssert ? "holds" : "done")}
+          >
+            {isAssert ? "Holds" : "Done"}
+          </Button>
+          <Button
+            tone="bad"
+            decides
+            disabled={say.isPending}
+            onClick={isAssert ? () => say.mutate("does_not_hold") : block}
+          >
+            {isAssert ? "Does not hold" : "Blocked"}
+          </Button>
+        </>
+      )}
+    </>
+  );
+}
