@@ -6,9 +6,9 @@ mod process;
 mod redact;
 pub mod screen;
 
-pub use console::Console;
+pub use console::{Console, Delay};
 pub use process::{
     Captured, Exit, ExitCause, Family, Limits, Listener, Output, Process, Spec, Status, Supervisor,
     become_supervisor_if_asked,
 };
-pub use redact::{BadPattern, Redactor, secret_assignments};
+pub use redact::{BadPattern, Redactor, computes_a_secret, secret_assignments};

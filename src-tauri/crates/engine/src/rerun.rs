@@ -128,7 +128,7 @@ impl Desk {
         reread.unwrap_or_else(|| Job { retry: Some(retry), ..job.clone() })
     }
 
-    fn retry_job(&self, attempt: &Attempt, adjustment: Adjustment) -> Result<Job> {
+    pub(crate) fn retry_job(&self, attempt: &Attempt, adjustment: Adjustment) -> Result<Job> {
         let Check { file, id, key, .. } = &*attempt.check;
         let source = self.project.load(file)?;
         let gone = |id: &str| {

@@ -5,8 +5,6 @@ use crate::{Job, tasks};
 use countersign_model::{Check, Classification, Ending, Finish, Step};
 use std::sync::Arc;
 
-const LOOPBACK_HOSTS: &[&str] = &["localhost:", "127.0.0.1:", "0.0.0.0:", "[::1]:"];
-
 pub(crate) fn task_job(check: Check) -> Job {
     Job { locks: locks(&check), ..Job::new(check, Arc::new(TaskRunner)) }
 }
@@ -34,12 +32,6 @@ fn locks(check: &Check) -> Vec<String> {
     if !check.steps.iter().filter_map(Step::command).any(|command| command.background) {
         return Vec::new();
     }
-    let ports = check.commands().flat_map(loopback_ports).map(|port| format!("port {port}"));
+    let ports = check.commands().flat_map(tasks::ports::named_in).map(|port| format!("port {}", port.number));
     ports.chain((check.classification == Classification::Gui).then(|| "screen".to_owned())).collect()
-}
-
-/// The ports of this machine that `script` names.
-pub(crate) fn loopback_ports(script: &str) -> impl Iterator<Item = u16> {
-    let after_hosts = LOOPBACK_HOSTS.iter().flat_map(|host| script.split(host).skip(1));
-    after_hosts.filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok())
 }

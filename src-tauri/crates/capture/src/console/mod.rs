@@ -25,6 +25,16 @@ struct State {
     chunks: Chunks,
     unfinished: Vec<Unfinished>,
     timer_is_set: bool,
+    delays: usize,
+}
+
+/// See [`Console::delay`].
+pub struct Delay(Console);
+
+impl Drop for Delay {
+    fn drop(&mut self) {
+        self.0.state().delays -= 1;
+    }
 }
 
 /// Output that waits for the end of its line, or of a secret that may have begun.
@@ -42,7 +52,8 @@ impl Console {
     /// `sink` gets each chunk with its text, in order. It may block, and must not use this console.
     pub fn new(redactor: Redactor, sink: impl Fn(ConsoleChunk, Vec<u8>) + Send + Sync + 'static) -> Self {
         let chunks = Chunks::new(redactor, Box::new(sink));
-        let state = State { started: Instant::now(), chunks, unfinished: Vec::new(), timer_is_set: false };
+        let state =
+            State { started: Instant::now(), chunks, unfinished: Vec::new(), timer_is_set: false, delays: 0 };
         Self(Arc::new(Mutex::new(state)))
     }
 
@@ -67,6 +78,13 @@ impl Console {
     pub fn learn(&self, variables: impl IntoIterator<Item = (String, String)>) {
         let mut state = self.state();
         state.chunks.redactor = state.chunks.redactor.with_variables(variables);
+    }
+
+    /// While the result is kept, output is not shown merely because time passes. That leaves time to
+    /// [`learn`](Self::learn) a secret after it has been printed.
+    pub fn delay(&self) -> Delay {
+        self.state().delays += 1;
+        Delay(self.clone())
     }
 
     /// Adds Countersign's own words, as whole lines.
@@ -117,6 +135,9 @@ async fn flush_in_time(console: Weak<Mutex<State>>) {
         tokio::time::sleep(LINE_DELAY).await;
         let Some(console) = console.upgrade().map(Console) else { return };
         let mut state = console.state();
+        if state.delays > 0 {
+            continue;
+        }
         state.flush(PROMPT_DELAY);
         state.timer_is_set = state.unfinished.iter().any(|it| it.since.is_some());
         if !state.timer_is_set {

@@ -6,7 +6,7 @@ mod stream;
 mod tests;
 mod variables;
 
-pub use variables::secret_assignments;
+pub use variables::{computes_a_secret, secret_assignments};
 
 use crate::ansi::{self, Plain};
 use memchr::memmem::Finder;

@@ -63,6 +63,15 @@ fn is_a_path(value: &str) -> bool {
             .is_some_and(|first| !first.is_empty() && std::path::Path::new("/").join(first).is_dir())
 }
 
+/// Whether a script gives a secret a value that only running it reveals, as in `TOKEN=$(login)`.
+pub fn computes_a_secret(script: &str) -> bool {
+    script.match_indices('=').any(|(at, _)| {
+        let name = script[..at].rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
+        let value = script[at + 1..].split(char::is_whitespace).next();
+        value.is_some_and(|value| value.contains(['$', '`'])) && name.is_some_and(suggests_a_secret)
+    })
+}
+
 /// The secrets that a script or an environment file assigns in so many words, as in `API_KEY="…"`.
 pub fn secret_assignments(text: &str) -> Vec<(String, String)> {
     static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| {

@@ -3,7 +3,7 @@
 use super::Job;
 use crate::Result;
 use crate::desk::known_attempt;
-use countersign_capture::Redactor;
+use countersign_capture::{Redactor, secret_assignments};
 use countersign_model::*;
 use countersign_store::{StoreError, Writer};
 use std::sync::Arc;
@@ -15,6 +15,8 @@ pub(super) fn enqueue(
     redactor: &Redactor,
 ) -> Result<Attempt> {
     let mut check = Check::clone(&job.check);
+    // A secret that one of its commands assigns may be quoted elsewhere in it.
+    let redactor = &redactor.with_variables(job.check.commands().flat_map(secret_assignments));
     check.edit_text(&mut |text| redactor.edit(text));
 
     let previous = writer.recent_attempts(&check.key, 1)?.pop();

@@ -4,7 +4,7 @@ use super::asserts::{CurlShim, Response, Shared, Tap, looks_at_files};
 use super::clock::{millis, seconds, timeout_of};
 use super::shell::{Script, may_assign};
 use super::task::{Progress, Task};
-use countersign_capture::{Exit, ExitCause, Limits, Process, Status};
+use countersign_capture::{Exit, ExitCause, Limits, Process, Status, computes_a_secret};
 use countersign_model::*;
 use std::io;
 use std::time::{Duration, Instant};
@@ -117,12 +117,7 @@ impl Task<'_> {
     }
 
     /// Runs the command's scripts in turn until one fails, all within the one limit.
-    pub(super) async fn run_scripts(
-        &mut self,
-        place: Place,
-        command: &Command,
-        limits: Limits<'_>,
-    ) -> io::Result<Exit> {
+    async fn run_scripts(&mut self, place: Place, command: &Command, limits: Limits<'_>) -> io::Result<Exit> {
         let started = Instant::now();
         let mut exit = Exit { status: Status::Unknown, cause: ExitCause::Finished, duration: Duration::ZERO };
         for (position, text) in command.scripts.iter().enumerate() {
@@ -161,6 +156,7 @@ impl Task<'_> {
         let tap =
             place.step().map_or_else(|| Tap::new(console, 0), |index| self.observations.tap(console, index));
 
+        let _until_it_is_known = computes_a_secret(script.text).then(|| console.delay());
         let exit = self.spawn(place, &script, tap.with_response(printed.clone())).await?.wait(limits).await;
         if script.carries {
             self.shell.carry_on_from(&script);
@@ -175,18 +171,14 @@ impl Task<'_> {
     }
 
     pub(super) async fn spawn(&mut self, place: Place, script: &Script<'_>, tap: Tap) -> io::Result<Process> {
-        self.learn_secrets_in(script);
-        self.execution
-            .console
-            .notice(place.console_step(), &format!("$ {}", script.text.trim_end().replace('\n', "\n  ")));
-        self.family.spawn(self.shell.spec(script)?, tap).await
+        self.execution.learn_variables(self.shell.secrets_in(script));
+        self.shell.start(script, &self.execution.console, place.console_step(), tap).await
     }
 
     fn is_shell_needed_after(&self, place: Place) -> bool {
         let Place::Step(index) = place else { return true };
         let runs = |step: &Step| step.command().is_some() || step.is_manual();
-        self.steps[index].is_manual()
-            || self.execution.check.captures != Captures::default()
+        self.execution.check.captures != Captures::default()
             || self.steps[index + 1..].iter().any(|step| runs(step) || looks_at_files(step))
             || self.steps[..index].iter().any(|step| step.field == Field::Cleanup)
     }

@@ -6,10 +6,13 @@ mod clock;
 mod commands;
 mod logs;
 mod person;
-mod ports;
+pub(crate) mod ports;
 mod screenshot;
 mod shell;
+mod snippets;
 mod task;
+#[cfg(test)]
+mod tests;
 mod variables;
 
 use crate::run::Execution;

@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct NamedPort {
+pub(crate) struct NamedPort {
     pub number: u16,
     /// Part of a URL, so the command surely calls it and does not open it.
     pub in_url: bool,
 }
 
-pub(super) fn named_in(script: &str) -> Vec<NamedPort> {
+pub(crate) fn named_in(script: &str) -> Vec<NamedPort> {
     static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
         let host = r"(?:\blocalhost|\b127\.\d+\.\d+\.\d+|\b0\.0\.0\.0|\[::1\])";
         Regex::new(&format!(r"(?i-u)(://)?{host}(?:[:/]| +(?:-p *|--port[ =])?)(\d{{2,5}})\b"))

@@ -4,9 +4,9 @@
 mod script;
 mod state;
 
-pub(super) use script::{may_assign, sourced_files, used_variables};
+pub(super) use script::may_assign;
 
-use countersign_capture::{Family, Spec};
+use countersign_capture::{Console, Family, Listener, Process, Spec, secret_assignments};
 use state::State;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -14,7 +14,7 @@ use std::{env, fs, io};
 
 const CARRY: &str = include_str!("carry.bash");
 const FENCE: &str = include_str!("fence.bash");
-const STATE_FILE: &str = "state";
+const LARGEST_SOURCED_FILE: u64 = 1 << 20;
 
 /// One script, and how to run it.
 pub(super) struct Script<'a> {
@@ -87,7 +87,53 @@ impl<'a> Shell<'a> {
         self.state.directory.join(self.expand(&path))
     }
 
-    pub(super) fn spec(&mut self, script: &Script<'_>) -> io::Result<Spec> {
+    /// The variables that `script` uses, and that neither it nor anything before it sets.
+    pub(super) fn unset_variables(&self, script: &str) -> Vec<String> {
+        let mut names = script::used_variables(script);
+        names.retain(|name| self.variable(name).is_none());
+        if !names.is_empty() {
+            let sourced = self.sourced_text(script, None);
+            names.retain(|name| !sourced.contains(&format!("{name}=")));
+        }
+        names
+    }
+
+    /// The secrets that `script` is about to assign. It tells its variables only when it ends, by when it
+    /// may have printed them.
+    pub(super) fn secrets_in(&self, script: &Script<'_>) -> Vec<(String, String)> {
+        let sourced = self.sourced_text(script.text, script.directory);
+        [script.text, &sourced].into_iter().flat_map(secret_assignments).collect()
+    }
+
+    fn sourced_text(&self, script: &str, directory: Option<&str>) -> String {
+        let files = script::sourced_files(script).into_iter().map(|file| match directory {
+            Some(directory) => self.resolve(directory).join(file),
+            None => self.resolve(file),
+        });
+        let is_small = |it: fs::Metadata| it.is_file() && it.len() <= LARGEST_SOURCED_FILE;
+        let small = files.filter(|file| file.metadata().is_ok_and(is_small));
+        small.filter_map(|file| fs::read_to_string(file).ok()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Shows `script` on the console as a command of `step`, and starts it.
+    pub(super) async fn start(
+        &mut self,
+        script: &Script<'_>,
+        console: &Console,
+        step: usize,
+        listener: impl Listener,
+    ) -> io::Result<Process> {
+        console.notice(step, &format!("$ {}", script.text.trim_end().replace('\n', "\n  ")));
+        self.scripts_started += 1;
+        self.family.spawn(self.spec(script)?, listener).await
+    }
+
+    /// The latest script's file of this kind. An earlier one may still be running, and using its own.
+    fn scratch_file(&self, kind: &str) -> io::Result<PathBuf> {
+        Ok(self.family.scratch()?.join(format!("{kind}-{}", self.scripts_started)))
+    }
+
+    fn spec(&self, script: &Script<'_>) -> io::Result<Spec> {
         let directory = self.directory_for(script)?;
         // The script is not an argument, or `pgrep -f` and `ps` would find it in its own shell.
         let mut line =
@@ -98,16 +144,14 @@ impl<'a> Shell<'a> {
             (if script.carries { CARRY } else { "" }, if script.fenced { FENCE } else { "" });
         let prelude = [&self.state.definitions, carry.as_bytes(), fence.as_bytes()].concat();
         if !prelude.is_empty() {
-            // A file for each script, since a background one may not have read its own yet.
-            self.scripts_started += 1;
-            let file = self.family.scratch()?.join(format!("prelude-{}", self.scripts_started));
+            let file = self.scratch_file("prelude")?;
             fs::write(&file, prelude)?;
             own.push(("__countersign_prelude", file.into()));
             line += r#". "$__countersign_prelude"; "#;
         }
         line += r#"eval "$__countersign_script""#;
         if script.carries {
-            own.push(("__countersign_state", self.family.scratch()?.join(STATE_FILE).into()));
+            own.push(("__countersign_state", self.scratch_file("state")?.into()));
             line += "; { __countersign_finish; } 2>/dev/null";
         }
         if let Some((shims, path)) = script.shims.zip(self.state.exported.get(OsStr::new("PATH"))) {
@@ -131,12 +175,10 @@ impl<'a> Shell<'a> {
         }
     }
 
-    /// Takes over what `script` has left. If it was killed before it could say, the state stays as it was.
+    /// Takes over what the latest script has left. If it was killed before it could say, the state stays as it was.
     pub(super) fn carry_on_from(&mut self, script: &Script<'_>) {
-        let Ok(file) = self.family.scratch().map(|scratch| scratch.join(STATE_FILE)) else { return };
-        let saved = fs::read(&file).ok().and_then(|saved| self.state.after(&saved));
-        _ = fs::remove_file(file);
-        let Some(mut next) = saved else { return };
+        let saved = self.scratch_file("state").and_then(fs::read);
+        let Some(mut next) = saved.ok().and_then(|saved| self.state.after(&saved)) else { return };
         if script.directory.is_some() || !next.directory.is_absolute() {
             next.directory = std::mem::take(&mut self.state.directory);
         }

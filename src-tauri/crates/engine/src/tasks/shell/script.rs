@@ -19,7 +19,7 @@ pub(in crate::tasks) fn may_assign(script: &str) -> bool {
 }
 
 /// The arguments of its `source` and `.` commands.
-pub(in crate::tasks) fn sourced_files(script: &str) -> Vec<&str> {
+pub(super) fn sourced_files(script: &str) -> Vec<&str> {
     let commands = script.split(['\n', ';', '&', '|', '(']).map(str::trim_start);
     let arguments = commands.filter_map(|it| it.strip_prefix("source ").or_else(|| it.strip_prefix(". ")));
     arguments.filter_map(|it| words(it).next()).map(|file| file.trim_matches(['"', '\''])).collect()
@@ -40,7 +40,7 @@ pub(super) fn expand(text: &str, value_of: impl Fn(&str) -> Option<String>) -> S
 }
 
 /// The variables that it needs from outside: those that it reads with no default, and does not set.
-pub(in crate::tasks) fn used_variables(script: &str) -> Vec<String> {
+pub(super) fn used_variables(script: &str) -> Vec<String> {
     if !script.contains('$') {
         return Vec::new();
     }

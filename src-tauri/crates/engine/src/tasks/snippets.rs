@@ -1,0 +1,148 @@
+//! The Run button beside a manual step's code. Its output is for the reviewer to read: no assert sees it,
+//! and its failure is no fault.
+
+use super::asserts::Tap;
+use super::shell::{Script, Shell};
+use crate::{Desk, Error, Result};
+use countersign_capture::{Console, Limits, Supervisor};
+use countersign_model::*;
+use countersign_store::{Journal, Store};
+use std::collections::BTreeMap;
+use std::pin::pin;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+use tokio::sync::mpsc::{self, UnboundedSender};
+use tokio_util::sync::CancellationToken;
+
+/// Time to finish a `cd` or an `export` before the next snippet starts, however fast she presses.
+const HEAD_START: Duration = Duration::from_secs(2);
+
+type OpenShells = BTreeMap<AttemptId, UnboundedSender<Snippet>>;
+
+pub(super) struct Snippet {
+    step: usize,
+    text: String,
+}
+
+impl Snippet {
+    pub(super) fn among(steps: &[Step], request: SnippetRequest) -> Option<Self> {
+        let StepBody::Manual { snippets } = &steps.get(request.step)?.body else { return None };
+        Some(Self { step: request.step, text: snippets.get(request.snippet)?.clone() })
+    }
+
+    async fn run(&self, shell: &mut Shell<'_>, console: &Console) {
+        let fenced = self.text.contains('\n');
+        let script = Script { text: &self.text, fenced, directory: None, carries: true, shims: None };
+        console.learn(shell.secrets_in(&script));
+        let outcome = match shell.start(&script, console, self.step, Tap::new(console, self.step)).await {
+            Ok(process) => {
+                let exit =
+                    process.wait(Limits { timeout: Duration::MAX, cancel: &CancellationToken::new() }).await;
+                shell.carry_on_from(&script);
+                console.learn(shell.variables());
+                format!("It {}.", exit.status)
+            }
+            Err(error) => format!("It could not be started: {error}."),
+        };
+        console.notice(self.step, &outcome);
+    }
+}
+
+/// Runs `snippet` while waiting for the reviewer's `next` move. One that has not ended by then, such as a
+/// server, is left running.
+pub(super) async fn run_during<T>(
+    next: impl Future<Output = T>,
+    shell: &mut Shell<'_>,
+    console: &Console,
+    snippet: Snippet,
+) -> T {
+    let (mut running, mut next) = (pin!(snippet.run(shell, console)), pin!(next));
+    if tokio::time::timeout(HEAD_START, &mut running).await.is_err() {
+        tokio::select! {
+            () = running => {}
+            moved = &mut next => return moved,
+        }
+    }
+    next.await
+}
+
+impl Desk {
+    /// Starts a manual step's code, with its output on the attempt's console. Call it inside a tokio runtime.
+    ///
+    /// It runs in the task's own shell while the runner waits. Otherwise this process opens a shell for the
+    /// attempt, and keeps that and all it has started until the attempt is decided.
+    pub fn run_snippet(&self, id: &AttemptId, request: SnippetRequest) -> Result<()> {
+        let mut own = None;
+        self.as_reviewer(id, |attempt, _| {
+            let shown = Snippet::among(&attempt.check.steps, request)
+                .filter(|_| attempt.answerable_steps().contains(&request.step))
+                .ok_or(Error::NotAsked("that step is not waiting for its code to be run"))?;
+            if attempt.finish.is_some() {
+                if attempt.awaited && !attempt.check.is_done_by_hand() {
+                    return Err(Error::NotAsked(
+                        "the task is past that step; retry it to run its code again",
+                    ));
+                }
+                own = Some((attempt.clone(), shown));
+            }
+            Ok(vec![Event::SnippetRequested(request)])
+        })?;
+        let Some((attempt, shown)) = own else { return Ok(()) };
+        let desk = self.desk_of(&attempt);
+        let snippet = desk.local_snippet(&attempt, request, &shown)?;
+        let mut shells = open_shells();
+        if shells.get(id).is_none_or(UnboundedSender::is_closed) {
+            shells.insert(id.clone(), desk.open_shell(&attempt)?);
+        }
+        shells[id].send(snippet).map_err(|_| Error::NotAsked("the attempt has just been decided"))
+    }
+
+    /// Code comes from the local file and never from the store, and must be what she was shown.
+    fn local_snippet(&self, attempt: &Attempt, request: SnippetRequest, shown: &Snippet) -> Result<Snippet> {
+        let (job, redactor) = (self.retry_job(attempt, Adjustment::default())?, self.redactor()?);
+        let is_as_shown = |local: &Snippet| redactor.redact(local.text.as_bytes()) == shown.text.as_bytes();
+        Snippet::among(&job.check.steps, request).filter(is_as_shown).ok_or_else(|| {
+            let problem =
+                Diagnostic::new(&job.check.file, format!("this code of {} has changed", job.check.id));
+            problem.at(job.check.line).help("retry the check, to see it as it is now written").into()
+        })
+    }
+
+    fn open_shell(&self, attempt: &Attempt) -> Result<UnboundedSender<Snippet>> {
+        let supervisor = Supervisor::start().map_err(Error::Supervisor)?;
+        let console = self.console_after(attempt)?;
+        let (desk, id) = (self.clone(), attempt.id.clone());
+        let (presses, mut pressed) = mpsc::unbounded_channel();
+        tokio::spawn(async move {
+            let family = supervisor.family();
+            let mut shell = Shell::new(&family, desk.project.root(), desk.project.environment());
+            let serve = async {
+                let mut next = pressed.recv().await;
+                while let Some(snippet) = next {
+                    next = run_during(pressed.recv(), &mut shell, &console, snippet).await;
+                }
+            };
+            tokio::select! {
+                () = serve => {}
+                _ = desk.wait_for(&id, |attempt| attempt.decision().map(drop)) => {}
+            }
+            open_shells().remove(&id);
+            supervisor.shutdown().await;
+        });
+        Ok(presses)
+    }
+
+    fn console_after(&self, attempt: &Attempt) -> Result<Console> {
+        let (journal, id) = (Journal::start(Store::open(self.store.dir())?), attempt.id.clone());
+        let console = Console::new(self.redactor()?, move |chunk, text| {
+            journal.put_blob(chunk.blob.clone(), text);
+            journal.append(vec![Entry::Attempt(id.clone(), Event::Console(chunk))]);
+        });
+        Ok(console.starting_at(attempt.console_lines))
+    }
+}
+
+fn open_shells() -> MutexGuard<'static, OpenShells> {
+    static OPEN: Mutex<OpenShells> = Mutex::new(BTreeMap::new());
+    OPEN.lock().unwrap_or_else(PoisonError::into_inner)
+}
