@@ -1,4 +1,11 @@
 //! Black-box tests of `countersign`: the real program, on real files, with a scratch home and store.
 
+mod asserts;
+mod leftovers;
+mod processes;
 mod sandbox;
+mod screenshots;
+mod secrets;
+mod servers;
+mod shell;
 mod terminal;

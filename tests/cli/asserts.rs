@@ -1,0 +1,138 @@
+//! What the machine's asserts see, and when they refuse to judge.
+
+use crate::sandbox::{Sandbox, task};
+use serde_json::{Value, json};
+
+#[track_caller]
+fn result_of(fields: &[&str], exit: i32) -> Value {
+    let sandbox = Sandbox::with_tasks(&task("T1", fields));
+    sandbox.run(&["run", "tasks.md", "--task", "T1", "--json"]).exits(exit).json()
+}
+
+/// Whether each assert holds, with null for one that is left to a person.
+pub(crate) fn holds(result: &Value) -> Value {
+    result["execution"]["asserts"].as_array().unwrap().iter().map(|assert| assert["holds"].clone()).collect()
+}
+
+pub(crate) fn remarks(result: &Value) -> String {
+    result["execution"]["remarks"].to_string()
+}
+
+#[test]
+fn asserts_see_only_the_actions_since_the_last_group() {
+    let fields = [
+        "Setup: `echo prepared`",
+        "Action: `echo first # unprinted`",
+        "Assert: Console contains \"first\"",
+        "Assert: Console contains \"prepared\"",
+        "Assert: Console contains \"unprinted\"",
+        "Action: `echo second >&2`",
+        "Assert: Console contains \"first\"",
+        "Assert: stderr contains \"second\"",
+        "Assert: stdout contains \"second\"",
+    ];
+    assert_eq!(holds(&result_of(&fields, 1)), json!([true, false, false, false, true, false]));
+}
+
+#[test]
+fn colour_codes_and_characters_may_be_split_across_reads() {
+    let action =
+        r"Action: `printf 'c\033[3'; sleep 0.2; printf '1maf\303'; sleep 0.2; printf '\251\033[0m!\n'`";
+    let result =
+        result_of(&[action, "Assert: Console contains \"café!\"", "Assert: Console matches /^caf.!$/"], 0);
+    assert_eq!(result["execution"]["asserts"][0]["actual"], "café!");
+}
+
+#[test]
+fn asserts_see_the_middle_of_a_long_output() {
+    let fields = [
+        "Action: `seq 400000`",
+        "Assert: Console matches /^200000$/",
+        "Assert: Console does not contain \"300000\"",
+    ];
+    let sandbox = Sandbox::with_tasks(&task("T1", &fields));
+    let result = sandbox.run(&["run", "tasks.md", "--task", "T1", "--json"]).exits(1).json();
+    assert_eq!(holds(&result), json!([true, false]));
+    let shown = sandbox.run(&["show", result["attempt"].as_str().unwrap(), "--json"]).json();
+    assert_eq!(shown["record"]["results"][1]["spot"], json!({"line": 200_000, "text": "200000"}));
+}
+
+#[test]
+fn a_match_inside_a_longer_word_is_pointed_out() {
+    let result = result_of(&["Action: `echo invoice unpaid`", "Assert: Console contains \"paid\""], 0);
+    assert!(remarks(&result).contains(r#"longer word \"unpaid\""#), "{result}");
+}
+
+#[test]
+fn a_prose_assert_beside_a_passing_one_waits_for_a_person() {
+    let result = result_of(&["Action: `true`", "Assert: Exit code 0", "Assert: The totals add up"], 3);
+    assert_eq!((holds(&result), &result["execution"]["status"]), (json!([true, null]), &json!("PARTIAL")));
+}
+
+#[test]
+fn an_assert_with_nothing_to_go_on_is_left_to_a_person() {
+    let fields = [
+        "Assert: Console does not contain \"error\"",
+        "Assert: Exit code 0",
+        "Action: `echo '{\"status\": 200}'; touch a.tmp`",
+        "Assert: Response status: 200",
+        "Assert: File does not exist: $UNSET/a.tmp",
+    ];
+    assert_eq!(holds(&result_of(&fields, 3)), json!([null, null, null, null]));
+}
+
+#[test]
+fn an_exit_that_no_assert_expects_has_gone_wrong() {
+    let result = result_of(&["Action: `exit 2`", "Action: `true`", "Assert: Exit code 0"], 1);
+    assert_eq!(holds(&result), json!([true]));
+    assert!(remarks(&result).contains("exited with code 2"), "{result}");
+    result_of(&["Action: `exit 2`", "Assert: Exit code is non-zero"], 0);
+}
+
+#[test]
+fn a_command_that_is_not_found_is_not_the_failure_that_was_meant() {
+    let result = result_of(&["Action: `no-such-tool --bad`", "Assert: Exit code is non-zero"], 1);
+    assert!(remarks(&result).contains("not found"), "{result}");
+}
+
+#[test]
+fn within_returns_as_soon_as_the_assert_holds() {
+    let fields = [
+        "Action: `sleep 2.5; echo ready > 'a b.txt'; printf up; sleep 600` (background)",
+        "Assert: File a b.txt contains \"ready\" (within 280s)",
+        "Assert: Console contains \"up\" (within 280s)",
+    ];
+    result_of(&fields, 0);
+}
+
+#[test]
+fn buffered_python_output_is_seen_while_it_runs() {
+    let action = "Action: `python3 -c 'import time; print(\"up\"); time.sleep(600)'` (background)";
+    result_of(&[action, "Assert: Console contains \"up\" (within 80s)"], 0);
+}
+
+#[test]
+fn an_absence_does_not_hold_just_because_the_program_is_slow() {
+    let fields = [
+        "Action: `sleep 2.5; echo panic; sleep 600` (background)",
+        "Assert: Console does not contain \"panic\"",
+        "Assert: Console contains \"panic\" (within 80s)",
+    ];
+    assert_eq!(holds(&result_of(&fields, 1)), json!([false, true]));
+}
+
+#[test]
+fn asserted_files_and_logs_are_kept() {
+    let fields = [
+        "Action: `echo a > out.txt; echo b > app.log`",
+        "Assert: File exists: out.txt",
+        "Capture: logs(app.log), logs(gone.log)",
+    ];
+    let sandbox = Sandbox::with_tasks(&task("T1", &fields));
+    let result = sandbox.run(&["run", "tasks.md", "--task", "T1", "--json"]).exits(0).json();
+    assert!(remarks(&result).contains("gone.log was not kept"), "{result}");
+    let shown = sandbox.run(&["show", result["attempt"].as_str().unwrap(), "--json"]).json();
+    let kept =
+        shown["record"]["evidence"].as_array().unwrap().iter().map(|it| json!([it["name"], it["size"]]));
+    assert_eq!(kept.collect::<Value>(), json!([["out.txt", 2], ["app.log", 2]]));
+}

@@ -1,0 +1,44 @@
+//! A task's screenshot, on a real X server and with none.
+
+use crate::asserts::remarks;
+use crate::sandbox::{Sandbox, Started, eventually, task};
+use serde_json::Value;
+use std::fs;
+
+/// Runs a task that asks for a screenshot, on a display of its own if `on_display`, and returns all of it.
+fn captured(action: &str, on_display: bool) -> Value {
+    let sandbox = Sandbox::with_tasks(&task("T1", &[action, "Assert: It is there", "Capture: screenshot"]));
+    let mut command = sandbox.command(&["run", "tasks.md", "--task", "T1", "--json"]);
+    let server = on_display.then(|| {
+        let start = "exec Xvfb -displayfd 3 -screen 0 320x200x24 -nolisten tcp 3>display";
+        let server = Started::new(sandbox.program("bash").args(["-c", start]));
+        let number = || fs::read_to_string(sandbox.root.join("display")).ok().filter(|it| it.ends_with('\n'));
+        command.env("DISPLAY", format!(":{}", eventually("the display", number).trim()));
+        server
+    });
+    let result = Started::new(&mut command).wait().exits(3).json();
+    if let Some(server) = server {
+        server.signal(nix::sys::signal::Signal::SIGTERM);
+        server.wait();
+    }
+    sandbox.run(&["show", result["attempt"].as_str().unwrap(), "--json"]).json()
+}
+
+#[test]
+fn a_program_that_is_slow_to_draw_is_in_the_picture() {
+    let shown = captured("Action: `sleep 1; xeyes` (background)", true);
+    assert_eq!(remarks(&shown), "[]");
+    assert_eq!(shown["record"]["evidence"][0]["kind"]["width"], 320);
+}
+
+#[test]
+fn a_blank_screen_is_said_to_be() {
+    assert!(remarks(&captured("Action: `true`", true)).contains("the screenshot is blank"));
+}
+
+#[test]
+fn with_no_display_the_failure_is_noted_and_the_run_goes_on() {
+    let shown = captured("Action: `sleep 600` (background)", false);
+    assert!(remarks(&shown).contains("there is no display"), "{shown}");
+    assert_eq!(shown["execution"]["ending"], "completed");
+}

@@ -1,0 +1,48 @@
+//! Secrets that a task prints reach neither the store nor a report, and asserts still see them.
+
+use crate::sandbox::{Sandbox, Started, task};
+
+const SECRET: &str = "plum-tree-42";
+
+/// Runs a task that prints the secret, and checks everything that can be shown of it.
+#[track_caller]
+fn assert_masked(name: &str, inherited: bool, fields: &[&str]) {
+    let fields = [fields, &["Assert: Console matches /is plum.tree.42$/"]].concat();
+    let sandbox = Sandbox::with_tasks(&task("T1", &fields));
+    sandbox.write("local.env", format!("export {name}='{SECRET}'\n"));
+    let mut command = sandbox.command(&["run", "tasks.md", "--task", "T1", "--json"]);
+    let ran = Started::new(command.envs(inherited.then_some((name, SECRET)))).wait().exits(0);
+    let console = sandbox.console_of(&ran.json());
+    assert!(console.contains(&format!("[redacted: {name}]")), "{console}");
+    let record = sandbox.run(&["show", ran.json()["attempt"].as_str().unwrap(), "--json"]).stdout;
+    for shown in [ran.stdout, console, record] {
+        assert!(!shown.contains("plum-") && !shown.contains("tree-42"), "{shown}");
+    }
+}
+
+#[test]
+fn a_secret_printed_in_two_halves_is_masked() {
+    let action = "Action: `printf 'it is %s' ${API_TOKEN:0:5}; sleep 1.5; echo ${API_TOKEN:5}`";
+    assert_masked("API_TOKEN", true, &[action]);
+}
+
+#[test]
+fn a_secret_that_a_step_sources_is_masked_in_that_very_step() {
+    assert_masked("DB_PASSWORD", false, &["Action: `source local.env; echo it is $DB_PASSWORD; sleep 0.4`"]);
+}
+
+#[test]
+fn a_secret_that_a_step_computes_is_masked_in_that_very_step() {
+    assert_masked(
+        "TOKEN",
+        false,
+        &["Action: `TOKEN=$(cut -d\\' -f2 local.env); echo it is $TOKEN; sleep 0.4`"],
+    );
+}
+
+#[test]
+fn a_secret_written_in_the_task_is_masked_there_too() {
+    let setup = format!("Setup: `export APP_KEY={SECRET}`");
+    let assert = format!("Assert: Console contains \"{SECRET}\"");
+    assert_masked("APP_KEY", false, &[&setup, "Action: `echo it is $APP_KEY`", &assert]);
+}

@@ -1,0 +1,123 @@
+//! Tasks that start a real HTTP server and call it with curl.
+
+use crate::asserts::{holds, remarks};
+use crate::sandbox::{Sandbox, task};
+use crate::terminal::Terminal;
+use serde_json::{Value, json};
+use std::net::TcpListener;
+
+/// Slow to start. `/old` redirects to `/`, and anything else is a 404 whose body claims otherwise.
+const SERVER: &str = r#"
+import http.server, sys, time
+class Handler(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        status = {"/": 200, "/old": 302}.get(self.path, 404)
+        self.send_response(status)
+        self.send_header("Location", "/")
+        self.end_headers()
+        self.wfile.write(b"healthy\n" if status == 200 else b"HTTP/1.1 200 OK\n")
+server = http.server.HTTPServer(("127.0.0.1", int(sys.argv[1])), Handler, bind_and_activate=False)
+time.sleep(0.3)
+server.server_bind()
+server.server_activate()
+print("listening")
+server.serve_forever()
+"#;
+const START: &str = "Action: `python3 server.py PORT` (background) (timeout 80s)";
+
+/// A project with the server and one task, in whose fields `PORT` is a free port.
+fn project(fields: &[&str]) -> (Sandbox, u16) {
+    let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let sandbox = Sandbox::with_tasks(&task("T1", fields).replace("PORT", &port.to_string()));
+    sandbox.write("server.py", SERVER);
+    (sandbox, port)
+}
+
+#[track_caller]
+fn run(sandbox: &Sandbox, exit: i32) -> Value {
+    sandbox.run(&["run", "tasks.md", "--task", "T1", "--json"]).exits(exit).json()
+}
+
+#[test]
+fn a_server_that_answers_is_approved_and_leaves_no_process() {
+    let (sandbox, _) = project(&[
+        START,
+        "Action: `curl -s localhost:PORT/`",
+        "Assert: Response status: 200",
+        "Assert: Console contains \"healthy\"",
+        "Assert: Console contains \"listening\"",
+    ]);
+    assert_eq!(run(&sandbox, 0)["decision"]["decided_by"], "auto");
+    sandbox.assert_nothing_is_left();
+}
+
+#[test]
+fn the_status_is_the_one_that_curl_received() {
+    let calls = [
+        ("curl -s localhost:PORT/missing", 404),
+        ("curl -s localhost:PORT/old", 302),
+        ("curl -q -sL -o out localhost:PORT/old", 200),
+        ("curl -s -w '%{http_code}' localhost:PORT/missing | cat", 404),
+        ("body=$(timeout 80 curl -sf localhost:PORT/missing) || true", 404),
+        ("curl -sD headers localhost:PORT/missing; test -s headers", 404),
+        ("curl -s -D - -o out localhost:PORT/old", 302),
+        ("curl -s localhost:PORT/ --next localhost:PORT/old", 302),
+    ];
+    let steps = calls
+        .map(|(call, status)| [format!("Action: `{call}`"), format!("Assert: Response status: {status}")]);
+    let fields: Vec<&str> = [START].into_iter().chain(steps.iter().flatten().map(String::as_str)).collect();
+    run(&project(&fields).0, 0);
+}
+
+#[test]
+fn curls_output_is_left_as_it_is() {
+    let (sandbox, _) =
+        project(&[START, "Action: `curl -s localhost:PORT/ > body 2>&1`", "Assert: Response status: 200"]);
+    run(&sandbox, 0);
+    assert_eq!(sandbox.read("body"), "healthy\n");
+}
+
+#[test]
+fn a_request_that_failed_is_not_credited_with_an_earlier_status() {
+    let (sandbox, _) = project(&[
+        START,
+        "Action: `curl -s localhost:PORT/; curl -s --unix-socket ./none localhost/ || true`",
+        "Assert: Response status: 200",
+        "Action: `curl -s localhost:PORT/missing`",
+        "Assert: Response status: 200",
+    ]);
+    assert_eq!(holds(&run(&sandbox, 1)), json!([null, false]));
+}
+
+#[test]
+fn a_server_that_dies_is_a_fault_and_is_not_waited_for() {
+    let dies = "Action: `echo starting; exit 3` (background) (timeout 280s)";
+    let (sandbox, _) = project(&[dies, "Action: `echo localhost:PORT`", "Assert: Exit code 0"]);
+    let result = run(&sandbox, 1);
+    assert!(remarks(&result).contains("exited with code 3 in the background"), "{result}");
+}
+
+#[test]
+fn a_port_that_was_already_taken_is_pointed_out() {
+    let taken = TcpListener::bind("127.0.0.1:0").unwrap();
+    let call = format!("Action: `echo localhost:{}`", taken.local_addr().unwrap().port());
+    let (sandbox, _) = project(&["Action: `sleep 600` (background)", &call, "Assert: Exit code 0"]);
+    assert!(remarks(&run(&sandbox, 0)).contains("was in use before"));
+}
+
+#[test]
+fn a_grandchild_lets_go_of_its_port_before_a_retry() {
+    let (sandbox, port) = project(&[
+        "Action: `(trap '' TERM; setsid python3 server.py PORT &); sleep 600` (background) (timeout 80s)",
+        "Action: `curl -s localhost:PORT/`",
+        "Assert: Console contains \"listening\" (within 80s)",
+        "Human-Review: Is it healthy?",
+    ]);
+    let waiting = sandbox.start(&["run", "tasks.md", "--task", "T1", "--wait", "--json"]);
+    sandbox.wait_for_question("checkpoint");
+    assert!(TcpListener::bind(("127.0.0.1", port)).is_err(), "the server lives through the checkpoint");
+    Terminal::review(&sandbox).decides("retry").decides("approve").exits(0);
+    let result = waiting.wait().exits(0).json();
+    assert_eq!((holds(&result), remarks(&result)), (json!([true]), "[]".to_owned()));
+    sandbox.assert_nothing_is_left();
+}

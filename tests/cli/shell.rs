@@ -1,0 +1,130 @@
+//! The shell that a task's commands run in.
+
+use crate::sandbox::{Sandbox, Started, task};
+
+/// Runs one task, which must be approved automatically, and returns its report.
+#[track_caller]
+fn approved(fields: &[&str]) -> String {
+    let sandbox = Sandbox::with_tasks(&task("T1", fields));
+    sandbox.write("sub/tools.sh", "greet() { echo \"hello $1\"; }\nPLAIN='it'\\''s'\nLIST=(a b)\n");
+    sandbox.run(&["run", "tasks.md"]).exits(0).stdout
+}
+
+fn fence(lines: &[&str]) -> String {
+    format!("Action:\n    ```bash\n    {}\n    ```", lines.join("\n    "))
+}
+
+#[test]
+fn cd_export_and_source_carry_from_step_to_step() {
+    approved(&[
+        "Setup: `cd sub` then `export WHO=you` then `unset LANG`",
+        "Setup: `source tools.sh`",
+        "Action: `greet \"$(printenv WHO) $PLAIN ${LIST[1]} ${LANG:-unset}\" > out.txt`",
+        "Assert: File out.txt contains \"hello you it's b unset\"",
+        "Assert: File exists: tools.sh",
+    ]);
+}
+
+#[test]
+fn state_carries_past_a_trap_an_exit_and_an_exec() {
+    approved(&[
+        "Action: `trap 'echo bye' EXIT; export A=1`",
+        "Action: `trap : EXIT; export B=2; (export B=9; exit 0); exit 3`",
+        "Assert: Exit code 3",
+        "Action: `export C=3; exec 3>log; exec true`",
+        "Action: `trap : EXIT; set -eu; export D=4; false`",
+        "Assert: Exit code 1",
+        "Assert: Console does not contain \"bye\"",
+        "Action: `echo $A$B$C$D`",
+        "Assert: Console contains \"1234\"",
+    ]);
+}
+
+#[test]
+fn nothing_carries_to_the_next_task() {
+    let first = task("T1", &["Action: `mkdir sub; cd sub; export LEAK=yes`", "Assert: Exit code 0"]);
+    let second =
+        task("T2", &["Action: `ls; echo ${LEAK:-clean}`", "Assert: Console matches /tasks.md\\s+clean/"]);
+    Sandbox::with_tasks(&(first + &second)).run(&["run", "tasks.md"]).exits(0);
+}
+
+#[test]
+fn in_path_is_for_that_step_only() {
+    approved(&[
+        "Action: `touch here; export KEPT=1` (in sub)",
+        "Action: `test -f tasks.md -a $KEPT = 1`",
+        "Assert: File exists: sub/here",
+    ]);
+}
+
+#[test]
+fn a_missing_folder_is_an_error_and_not_an_expected_failure() {
+    let sandbox =
+        Sandbox::with_tasks(&task("T1", &["Action: `true` (in gone)", "Assert: Exit code is non-zero"]));
+    sandbox.run(&["run", "tasks.md"]).exits(1).prints("ERROR").prints("gone does not exist");
+}
+
+#[test]
+fn a_fence_stops_at_its_first_failure() {
+    let lines =
+        ["cat <<END", "one }", "END", "for n in 2; do", "echo n$n", "done", "cd gone && true", "touch after"];
+    approved(&[
+        &fence(&lines),
+        "Assert: Console matches /one }\\nn2/",
+        "Assert: Exit code 1",
+        "Assert: File does not exist: after",
+    ]);
+}
+
+#[test]
+fn a_fence_may_go_on_after_a_failure_if_it_says_so() {
+    approved(&[&fence(&["set +e", "(exit 7)", "echo \"got $?\""]), "Assert: Console contains \"got 7\""]);
+}
+
+#[test]
+fn a_step_that_reads_standard_input_gets_none() {
+    let fields = ["Action: `cat; read -r line || echo nothing`", "Assert: Console contains \"nothing\""];
+    let sandbox = Sandbox::with_tasks(&task("T1", &fields));
+    let (never_closed, _writer) = std::io::pipe().unwrap();
+    Started::new(sandbox.command(&["run", "tasks.md"]).stdin(never_closed)).wait().exits(0);
+}
+
+#[test]
+fn a_command_does_not_find_its_own_text_among_the_processes() {
+    approved(&[
+        "Action: `cat /proc/$$/cmdline; env; : needle`",
+        "Assert: Console does not contain \"needle\"",
+    ]);
+}
+
+#[test]
+fn an_unset_variable_gets_a_warning() {
+    let report =
+        approved(&["Setup: `KNOWN=1`", "Action: `echo $KNOWN $BOOKING '$QUOTED'`", "Assert: Exit code 0"]);
+    assert!(report.contains("$BOOKING is not set"), "{report}");
+    assert_eq!(report.matches("is not set").count(), 1, "{report}");
+}
+
+#[test]
+fn a_failed_setup_stops_the_task_and_cleanup_still_runs() {
+    let fields =
+        ["Cleanup: `touch cleaned`", "Setup: `exit 4`", "Action: `touch acted`", "Assert: Exit code 0"];
+    let sandbox = Sandbox::with_tasks(&task("T1", &fields));
+    sandbox.run(&["run", "tasks.md"]).exits(1).prints("ERROR").prints("exited with code 4");
+    assert!(sandbox.has("cleaned") && !sandbox.has("acted"));
+}
+
+#[test]
+fn a_failed_cleanup_only_warns() {
+    let report = approved(&["Action: `true`", "Assert: Exit code 0", "Cleanup: `exit 5`"]);
+    assert!(report.contains("exited with code 5"), "{report}");
+}
+
+#[test]
+fn a_step_never_runs_in_the_project_because_its_own_folder_is_gone() {
+    approved(&[
+        "Setup: `cd sub && rm -r ../sub`",
+        "Action: `ls`",
+        "Assert: Console does not contain \"tasks.md\"",
+    ]);
+}
