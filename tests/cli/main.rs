@@ -3,6 +3,11 @@
 mod asserts;
 mod leftovers;
 mod processes;
+mod gate;
+mod listing;
+mod results;
+mod review;
+mod rounds;
 mod sandbox;
 mod screenshots;
 mod secrets;

@@ -210,3 +210,16 @@ pub(crate) fn task(id: &str, fields: &[&str]) -> String {
     let fields: String = fields.iter().map(|field| format!("  - {field}\n")).collect();
     format!("- [ ] **{id}**: **TEST:** - Task {id}\n{fields}")
 }
+
+pub(crate) fn passing(id: &str) -> String {
+    task(id, &["Action: `echo fine`", "Assert: Exit code 0"])
+}
+
+pub(crate) fn failing(id: &str) -> String {
+    task(id, &["Action: `echo broken; exit 3`", "Assert: Exit code 0"])
+}
+
+/// Runs by itself, and then needs a person.
+pub(crate) fn subjective(id: &str) -> String {
+    task(id, &["Action: `echo Welcome`", "Assert: The greeting feels warm"])
+}

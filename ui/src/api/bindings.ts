@@ -84,6 +84,10 @@ export type Board = { files: Array<BoardFile>,
  */
 suggested_plans: Array<string>, 
 /**
+ * The last attempts of checks that had failed and are gone. Each keeps the gate closed until it is retired.
+ */
+removed: Array<AttemptSummary>, 
+/**
  * Files that could not be read at all.
  */
 problems: Array<Diagnostic>, warnings: Array<Diagnostic>, gate: GateCount, };
@@ -112,6 +116,8 @@ export type Captures = { screenshot: boolean,
  * Files named by `logs(path)`.
  */
 logs: Array<string>, };
+
+export type ChangedCheck = { change: RoundChange, key: CheckKey, id: string, title: string, };
 
 export type Check = { kind: CheckKind, key: CheckKey, 
 /**
@@ -387,6 +393,12 @@ export type Rect = { x: number, y: number, width: number, height: number, };
 
 export type Remark = { severity: Severity, step: number | null, message: string, };
 
+export type Repeat = { attempt: AttemptSummary, 
+/**
+ * The approved attempt with the same text and evidence.
+ */
+of: AttemptSummary, };
+
 export type Reply = "done" | "blocked" | "holds" | "does_not_hold" | "not_checked";
 
 export type RetryPreview = { commands: Array<string>, 
@@ -402,6 +414,51 @@ editable: Array<EditedCommand>,
  * The file's other tasks whose Setup an adjustment may run first.
  */
 setups: Array<SetupChoice>, };
+
+export type RoundCell = { environment: string | null, state: GateState, attempt: AttemptId | null, 
+/**
+ * Of the attempt and its decision.
+ */
+build: string | null, reviewer: string | null, note: string | null, 
+/**
+ * The round's earlier attempts in this environment that were rejected, oldest first.
+ */
+rejections: Array<AttemptId>, };
+
+export type RoundChange = "newly_failing" | "fixed" | "new" | "dropped";
+
+export type RoundComparison = { previous: string, changes: Array<ChangedCheck>, };
+
+export type RoundPlan = { 
+/**
+ * Every check in these files is in the round, also one added later. With no file and no key, all are.
+ */
+files: Array<string>, 
+/**
+ * Single checks from other files.
+ */
+keys: Array<CheckKey>, 
+/**
+ * With none, there is one that has no name.
+ */
+environments: Array<string>, build: string | null, };
+
+export type RoundRow = { check: Check, 
+/**
+ * One for each environment, in the round's order.
+ */
+cells: Array<RoundCell>, };
+
+export type RoundSummary = { name: string, plan: RoundPlan, started_at: Timestamp, signature: Signature | null, };
+
+/**
+ * A round as it stands, or as it stood when it was signed.
+ */
+export type RoundView = { rows: Array<RoundRow>, problems: Array<Diagnostic>, 
+/**
+ * Over every check in every environment.
+ */
+gate: GateCount, name: string, plan: RoundPlan, started_at: Timestamp, signature: Signature | null, };
 
 /**
  * What a person may say at a checkpoint, other than Retry.
@@ -444,6 +501,12 @@ export type Severity = "warning" | "fault";
  */
 export type Shard = { index: number, count: number, };
 
+export type Signature = { signer: string, at: Timestamp, 
+/**
+ * Why it was signed although its gate was closed.
+ */
+reason: string | null, };
+
 /**
  * A press of the Run button beside a manual step's code.
  */
@@ -458,11 +521,11 @@ export type SourceState = { worktree: string, branch: string | null, commit: str
  */
 uncommitted: Array<string>, 
 /**
- * Of the files' contents, less checkboxes and Countersign's own output. None outside git.
+ * Of the files' contents, less checkboxes and Countersign's own output. None for a large folder outside git.
  */
 tree: Fingerprint | null, };
 
-export type StaleCause = "text_changed" | "watched_file_changed";
+export type StaleCause = "text_changed" | "watched_file_changed" | "source_changed";
 
 export type Status = "PASS" | "FAIL" | "PARTIAL" | "TIMEOUT" | "ERROR" | "PENDING";
 

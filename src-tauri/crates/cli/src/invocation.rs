@@ -1,6 +1,7 @@
 //! The options that every command takes.
 
 use countersign_engine::{Desk, Discovery, Project, Result};
+use countersign_model::Scope;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args, Clone)]
@@ -38,7 +39,28 @@ impl Invocation {
 
     /// The checks in `files`, or with no file, all that the project has.
     pub(crate) fn checks(&self, project: &Project, files: &[PathBuf]) -> Result<Discovery> {
-        let names: Vec<String> = files.iter().map(|file| project.name_of(&self.path(file))).collect();
-        project.checks(&names)
+        project.checks(&self.names(project, files))
+    }
+
+    /// Paths from the command line, as the project names them.
+    pub(crate) fn names(&self, project: &Project, files: &[PathBuf]) -> Vec<String> {
+        files.iter().map(|file| project.name_of(&self.path(file))).collect()
+    }
+}
+
+/// For the commands that run checks.
+#[derive(clap::Args)]
+pub(crate) struct ScopeArguments {
+    /// Count the results towards this release round
+    #[arg(long, value_name = "NAME")]
+    round: Option<String>,
+    /// The round's environment that this machine is
+    #[arg(long, value_name = "NAME")]
+    environment: Option<String>,
+}
+
+impl ScopeArguments {
+    pub(crate) fn resolve(&self, desk: &Desk) -> Result<Scope> {
+        desk.scope(self.round.as_deref(), self.environment.as_deref())
     }
 }

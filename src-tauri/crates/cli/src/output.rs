@@ -78,12 +78,14 @@ pub(crate) fn cell(text: &str) -> String {
 }
 
 /// Every column but the last is padded to its widest cell.
-pub(crate) fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) {
-    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|text| cell(&text))).collect();
-    let widest = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    let widths: [usize; N] = std::array::from_fn(widest);
+pub(crate) fn table(rows: impl IntoIterator<Item = impl AsRef<[String]>>) {
+    let rows: Vec<Vec<String>> =
+        rows.into_iter().map(|row| row.as_ref().iter().map(|it| cell(it)).collect()).collect();
+    let widest =
+        |column| rows.iter().filter_map(|row| row.get(column)).map(|it: &String| it.chars().count()).max();
+    let widths: Vec<usize> = (0..).map_while(widest).collect();
     for row in &rows {
-        let cells: Vec<_> = row.iter().zip(widths).map(|(text, width)| format!("{text:width$}")).collect();
+        let cells: Vec<_> = row.iter().zip(&widths).map(|(text, width)| format!("{text:width$}")).collect();
         line(cells.join("  ").trim_end());
     }
 }

@@ -23,9 +23,12 @@ impl Desk {
         let files = found.sources.iter().map(|source| self.board_file(&source.file, scope, &mut watched));
         let files = files.collect::<Result<Vec<_>>>()?;
         let states = files.iter().flat_map(|file| &file.rows).map(|row| row.state);
+        let removed = self.removed_checks(found, scope)?;
+        let states = states.chain(removed.iter().map(|_| GateState::Removed));
         Ok(Board {
             gate: GateCount::of(states, found.all_problems().count()),
             files,
+            removed,
             suggested_plans: found.suggested_plans.clone(),
             problems: found.problems.clone(),
             warnings: found.warnings.clone(),

@@ -31,12 +31,11 @@ impl Desk {
 
     pub fn project_view(&self) -> ProjectView {
         let root = self.project.root();
-        let (branch, commit) = self.project.head();
         ProjectView {
             name: root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned(),
             root: root.to_string_lossy().into_owned(),
-            branch,
-            commit,
+            branch: self.project.branch(),
+            commit: self.project.commit(),
             reviewer: self.reviewer(),
             tick: Preferences::load().tick,
         }

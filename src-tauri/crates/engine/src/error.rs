@@ -1,7 +1,7 @@
 //! Why the engine could not do what was asked. A failed check is a result, never one of these.
 
 use crate::UntrustedCommands;
-use countersign_model::{Diagnostic, Refusal};
+use countersign_model::{Diagnostic, Refusal, RoundError};
 use countersign_store::StoreError;
 use serde::Serialize;
 use std::io;
@@ -18,6 +18,8 @@ pub enum Error {
     Store(#[from] StoreError),
     #[error(transparent)]
     Refused(#[from] Refusal),
+    #[error(transparent)]
+    Round(#[from] RoundError),
     #[error("{}: {cause}", .path.display())]
     File { path: PathBuf, cause: io::Error },
     #[error("the process that supervises commands could not be started: {0}")]
@@ -54,7 +56,7 @@ impl Error {
         match self {
             Self::Input(_) => ErrorCode::Input,
             Self::Store(_) => ErrorCode::Store,
-            Self::Refused(_) | Self::NotAsked(_) => ErrorCode::Refused,
+            Self::Refused(_) | Self::Round(_) | Self::NotAsked(_) => ErrorCode::Refused,
             Self::File { .. } | Self::Supervisor(_) | Self::Crashed(_) => ErrorCode::System,
             Self::UnknownAttempt(_) | Self::AmbiguousAttempt(_) => ErrorCode::NotFound,
             Self::AlreadyAnswered { .. } => ErrorCode::AlreadyAnswered,
@@ -67,6 +69,7 @@ impl Error {
         match self {
             Self::Input(diagnostic) => diagnostic.help.as_deref(),
             Self::Store(error) => Some(error.help()),
+            Self::Round(error) => Some(error.help()),
             Self::File { .. } => Some("check that it exists and that you may use it"),
             Self::Supervisor(_) => Some("check that the temporary folder can be written"),
             Self::UnknownAttempt(_) => Some("`countersign history` lists the attempts"),

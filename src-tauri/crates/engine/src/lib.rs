@@ -5,15 +5,18 @@
 
 mod board;
 mod checklist;
+mod carry;
 mod demo;
 mod desk;
 mod error;
 mod evidence;
+mod gate;
 mod inbox;
 mod preferences;
 mod project;
 mod rerun;
 mod review;
+mod rounds;
 mod run;
 mod task_job;
 mod tasks;
@@ -21,11 +24,14 @@ mod tick;
 mod trust;
 mod views;
 
+pub use carry::Repeat;
 pub use countersign_capture::become_supervisor_if_asked;
 pub use demo::copy_demo;
 pub use desk::{Desk, reviewer_in};
 pub use error::{Error, ErrorCode, Result};
+pub use gate::{Gate, GateEntry, GateRequest};
 pub use preferences::Preferences;
 pub use project::{Discovery, Project, Selection, Source};
+pub use rounds::{RoundComparison, RoundSummary, RoundView};
 pub use run::{Job, RunEvent, RunHandle, RunOptions};
 pub use views::*;

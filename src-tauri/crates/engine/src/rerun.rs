@@ -2,6 +2,7 @@
 
 use crate::desk::host_name;
 use crate::review::decision;
+use crate::rounds::known_round;
 use crate::run::{Retry, redact_adjustment};
 use crate::{Desk, Error, Job, Result, RetryPreview, RunHandle, RunOptions, SetupChoice};
 use countersign_model::*;
@@ -22,7 +23,9 @@ impl Desk {
 
     /// Starts the checks that have these keys, in the order of their files.
     pub fn start_checks(&self, keys: &[CheckKey], options: RunOptions) -> Result<RunHandle> {
-        let found = self.project.checks(&[])?;
+        let round =
+            options.scope.round.as_deref().map(|name| self.store.read(|reader| known_round(reader, name)));
+        let found = self.checks_of_round(&round.transpose()?.map(|round| round.plan).unwrap_or_default())?;
         let jobs: Vec<Job> = found.jobs().filter(|job| keys.contains(&job.check.key)).cloned().collect();
         if let Some(gone) = keys.iter().find(|&key| !jobs.iter().any(|job| job.check.key == *key)) {
             return Err(no_longer_there(gone));
@@ -92,7 +95,9 @@ impl Desk {
         }
         // The earlier attempt's processes must have let go of their ports.
         self.wait_for(id, |attempt| (!attempt.awaited).then_some(())).await?;
-        let scope = attempt.run.scope.clone();
+        // It is a retest of the round's present build, which need not be the one that failed.
+        let Scope { round, environment, .. } = &attempt.run.scope;
+        let scope = self.scope(round.as_deref(), environment.as_deref())?;
         desk.start(vec![job?], RunOptions { scope, ..options }).map(Some)
     }
 

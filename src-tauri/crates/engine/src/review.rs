@@ -1,6 +1,7 @@
 //! A person's answers and decisions. Each is on disk before it returns, and of two reviewers the first wins.
 
 use crate::desk::known_attempt;
+use crate::rounds::require_unsigned;
 use crate::{AnswerRequest, Desk, Error, Preferences, Result, Ruling};
 use countersign_model::*;
 use countersign_store::Durability;
@@ -123,7 +124,9 @@ impl Desk {
     ) -> Result<()> {
         let (reviewer, redactor) = (self.reviewer(), self.redactor()?);
         self.store.write(Durability::Person, |writer| {
-            for mut event in respond(&known_attempt(writer, id)?, &reviewer)? {
+            let attempt = known_attempt(writer, id)?;
+            require_unsigned(writer, &attempt.run.scope)?;
+            for mut event in respond(&attempt, &reviewer)? {
                 event.edit_text(&mut |text| redactor.edit(text));
                 writer.append(&Entry::Attempt(id.clone(), event))?;
             }
@@ -151,7 +154,7 @@ pub(crate) fn decision(
     })
 }
 
-fn superseding(attempt: &Attempt, verdict: Verdict, reviewer: &str) -> Decision {
+pub(crate) fn superseding(attempt: &Attempt, verdict: Verdict, reviewer: &str) -> Decision {
     Decision {
         supersedes: attempt.standing_decisions().map(|decision| decision.id.clone()).collect(),
         ..Decision::new(verdict, Some(reviewer.to_owned()), attempt.evidence_fingerprint(), Timestamp::now())
@@ -183,6 +186,6 @@ fn require_answerable(attempt: &Attempt, step: usize, reviewer: &str) -> Result<
     }
 }
 
-fn non_blank(text: Option<String>) -> Option<String> {
+pub(crate) fn non_blank(text: Option<String>) -> Option<String> {
     text.map(|text| text.trim().to_owned()).filter(|text| !text.is_empty())
 }

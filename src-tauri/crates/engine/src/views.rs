@@ -21,6 +21,8 @@ pub struct Board {
     pub files: Vec<BoardFile>,
     /// Files that look like test plans and have not been added.
     pub suggested_plans: Vec<String>,
+    /// The last attempts of checks that had failed and are gone. Each keeps the gate closed until it is retired.
+    pub removed: Vec<AttemptSummary>,
     /// Files that could not be read at all.
     pub problems: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,

@@ -17,7 +17,11 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<Inbox>();
     types.visit::<Preferences>();
     types.visit::<ProjectView>();
+    types.visit::<Repeat>();
     types.visit::<RetryPreview>();
+    types.visit::<RoundComparison>();
+    types.visit::<RoundSummary>();
+    types.visit::<RoundView>();
     types.visit::<Ruling>();
     types.visit::<SearchHit>();
     types.visit::<UntrustedCommands>();

@@ -165,3 +165,23 @@ pub fn may_decide(attempt: &Attempt, verdict: Verdict, has_note: bool) -> Result
         Verdict::Approved | Verdict::Retry | Verdict::Withdrawn => Ok(()),
     }
 }
+
+/// Whether a person may confirm `attempt` on the strength of having approved `earlier`, if their consoles agree too.
+pub fn may_carry(earlier: &Attempt, attempt: &Attempt) -> bool {
+    let was_approved = earlier
+        .decision()
+        .is_some_and(|it| it.verdict == Verdict::Approved && it.reviewer.is_some() && !it.waiver);
+    let is_sound = attempt.question() == Some(Question::Checkpoint) && !approval_is_waiver(attempt);
+    let exit_codes = |attempt: &Attempt| -> Vec<_> {
+        let steps =
+            attempt.results.iter().zip(&attempt.check.steps).filter(|(_, step)| step.field != Field::Cleanup);
+        steps.map(|(result, _)| result.as_ref().map(|result| (result.state, result.exit_code))).collect()
+    };
+    let files = |attempt: &Attempt| -> Vec<_> { attempt.evidence.iter().map(|it| it.blob.clone()).collect() };
+    was_approved
+        && is_sound
+        && (&earlier.text, &earlier.adjustment) == (&attempt.text, &attempt.adjustment)
+        && earlier.run.scope.environment == attempt.run.scope.environment
+        && exit_codes(earlier) == exit_codes(attempt)
+        && files(earlier) == files(attempt)
+}

@@ -33,6 +33,12 @@ impl CheckKey {
     pub fn new(kind: CheckKind, file: &str, local: &str) -> Self {
         Self::from(format!("{}:{file}#{local}", kind.as_str()))
     }
+
+    /// Whether it is of a kind that `run --shard` splits between machines.
+    pub fn is_sharded(&self) -> bool {
+        let kind = self.as_str().split(':').next();
+        [CheckKind::Task, CheckKind::Case].iter().any(|sharded| kind == Some(sharded.as_str()))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -65,6 +65,12 @@ free_text_in! {
     Queued: adjustment;
     Run: scope;
     Scope: build;
+    RoundPlan: build;
+    SignOff: signature, rows, problems;
+    Signature: reason;
+    RoundRow: check, cells;
+    RoundCell: build, note;
+    Diagnostic: message, help;
 }
 
 impl FreeText for StepBody {
@@ -131,11 +137,22 @@ impl FreeText for Event {
     }
 }
 
+impl FreeText for RoundEvent {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        match self {
+            Self::Started(plan) => plan.edit_text(edit),
+            Self::BuildChanged(build) => build.edit_text(edit),
+            Self::Signed(sign_off) => sign_off.edit_text(edit),
+        }
+    }
+}
+
 impl FreeText for Entry {
     fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
         match self {
             Self::RunStarted(run) => run.edit_text(edit),
             Self::Attempt(_, event) => event.edit_text(edit),
+            Self::Round(_, event) => event.edit_text(edit),
             Self::StopRequested(_) | Self::RunEnded(_) => {}
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::{Attempt, AttemptSummary, Ending, Fingerprint, Status, Verdict};
 use serde::{Deserialize, Serialize};
+use std::fmt;
 use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
@@ -82,11 +83,33 @@ impl GateState {
     }
 }
 
+impl fmt::Display for GateState {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.as_str().replace('_', " "))
+    }
+}
+
+/// Whether the attempt failed or was rejected, and nobody has since accepted that.
+pub fn is_open_failure(attempt: &AttemptSummary) -> bool {
+    attempt.state.standing() == Standing::Failed || (attempt.state == GateState::Waiting && attempt.failed)
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum StaleCause {
     TextChanged,
     WatchedFileChanged,
+    SourceChanged,
+}
+
+impl fmt::Display for StaleCause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::TextChanged => "its text has changed",
+            Self::WatchedFileChanged => "a file that it watches has changed",
+            Self::SourceChanged => "it was not approved on the present source tree",
+        })
+    }
 }
 
 /// Why `attempt` no longer speaks for a check whose text and watched files are now as given.

@@ -39,6 +39,8 @@ pub enum Entry {
     StopRequested(RunId),
     RunEnded(RunId),
     Attempt(AttemptId, Event),
+    /// With the round's name.
+    Round(String, RoundEvent),
 }
 
 /// Something that happened to an attempt.
@@ -102,6 +104,7 @@ impl Entry {
             Self::StopRequested(_) => "stop_requested",
             Self::RunEnded(_) => "run_ended",
             Self::Attempt(_, event) => event.kind(),
+            Self::Round(..) => "round",
         }
     }
 

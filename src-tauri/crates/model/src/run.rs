@@ -1,7 +1,9 @@
 //! A launch of some checks, and the circumstances that all its attempts share.
 
-use crate::{Fingerprint, RunId};
+use crate::{CheckKey, Fingerprint, RunId};
 use serde::{Deserialize, Serialize};
+use std::fmt;
+use std::str::FromStr;
 use ts_rs::TS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -20,7 +22,7 @@ pub struct SourceState {
     pub commit: Option<String>,
     /// Paths with uncommitted changes; only the first few hundred.
     pub uncommitted: Vec<String>,
-    /// Of the files' contents, less checkboxes and Countersign's own output. None outside git.
+    /// Of the files' contents, less checkboxes and Countersign's own output. None for a large folder outside git.
     pub tree: Option<Fingerprint>,
 }
 
@@ -33,10 +35,37 @@ pub struct Scope {
 }
 
 /// Part `index` of `count`, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct Shard {
     pub index: u32,
     pub count: u32,
+}
+
+impl Shard {
+    /// The one of `count` shards that runs a check. It depends on the key alone, and must never change.
+    pub fn of(key: &CheckKey, count: u32) -> Self {
+        let [a, b, c, d, ..] = *blake3::hash(key.as_str().as_bytes()).as_bytes();
+        Self { index: u32::from_be_bytes([a, b, c, d]) % count.max(1) + 1, count }
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parts =
+            text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+        let shard = parts.map(|(index, count)| Self { index, count });
+        shard
+            .filter(|it| (1..=it.count).contains(&it.index))
+            .ok_or("write it as I/N, with I from 1 to N, such as 2/4")
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

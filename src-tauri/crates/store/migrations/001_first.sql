@@ -36,10 +36,14 @@ CREATE TABLE blobs (
 CREATE TABLE runs (
     id TEXT PRIMARY KEY,
     record INTEGER NOT NULL,
+    sharded INTEGER NOT NULL,
     stop_requested INTEGER NOT NULL DEFAULT 0,
     ended INTEGER NOT NULL DEFAULT 0
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX open_runs ON runs (id) WHERE NOT ended;
+CREATE INDEX sharded_runs ON runs (record) WHERE sharded;
+
+CREATE TABLE round_records (record INTEGER PRIMARY KEY, name TEXT NOT NULL, signs INTEGER NOT NULL) STRICT;
 
 CREATE TABLE attempts (
     position INTEGER PRIMARY KEY, -- of its `queued` record

@@ -64,7 +64,9 @@ impl Reader<'_> {
     /// A later attempt takes an item out of the inbox, unless a runner still waits for it.
     pub fn waiting_attempts(&self) -> Result<Vec<AttemptSummary>> {
         let query = "SELECT summary FROM attempts INDEXED BY inbox
-                     WHERE needs_person AND (latest OR live) ORDER BY live DESC, position";
+                     WHERE needs_person AND (latest OR live)
+                       AND (round IS NULL OR round NOT IN (SELECT name FROM round_records WHERE signs))
+                     ORDER BY live DESC, position";
         self.json_rows(query, [])
     }
 

@@ -88,6 +88,11 @@ impl Writer<'_> {
 }
 
 impl Reader<'_> {
+    /// Where the log now ends.
+    pub fn last_position(&self) -> Result<i64> {
+        Ok(self.value("SELECT coalesce(max(position), 0) FROM records", [])?.unwrap_or(0))
+    }
+
     /// The entry that a view's row points to.
     pub(crate) fn entry_at(&self, position: i64) -> Result<Entry> {
         let found = self.json_rows("SELECT body FROM records WHERE position = ?", [position])?.pop();

@@ -86,10 +86,6 @@ impl Reader<'_> {
         Ok(self.value("SELECT indexed_up_to FROM search_progress", [])?.unwrap_or(0))
     }
 
-    fn last_position(&self) -> Result<i64> {
-        Ok(self.value("SELECT coalesce(max(position), 0) FROM records", [])?.unwrap_or(0))
-    }
-
     fn has_unindexed_records(&self) -> Result<bool> {
         Ok(self.indexed_up_to()? < self.last_position()?)
     }

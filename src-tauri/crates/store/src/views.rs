@@ -1,7 +1,7 @@
 //! Keeping the tables that are views of the record log in step with it.
 
 use crate::{Result, Writer};
-use countersign_model::{AttemptId, AttemptSummary, Entry, Event, Queued, Timestamp};
+use countersign_model::{AttemptId, AttemptSummary, Entry, Event, Queued, RoundEvent, Timestamp};
 use rusqlite::params;
 
 impl Writer<'_> {
@@ -9,8 +9,8 @@ impl Writer<'_> {
         match entry {
             Entry::RunStarted(run) => {
                 self.execute(
-                    "INSERT INTO runs (id, record) VALUES (?, ?)",
-                    params![run.id.as_str(), position],
+                    "INSERT INTO runs (id, record, sharded) VALUES (?, ?, ?)",
+                    params![run.id.as_str(), position, run.shard.is_some()],
                 )?;
             }
             Entry::StopRequested(run) => {
@@ -18,6 +18,10 @@ impl Writer<'_> {
             }
             Entry::RunEnded(run) => {
                 self.execute("UPDATE runs SET ended = 1 WHERE id = ?", [run.as_str()])?;
+            }
+            Entry::Round(name, event) => {
+                let signs = matches!(event, RoundEvent::Signed(_));
+                self.execute("INSERT INTO round_records VALUES (?, ?, ?)", params![position, name, signs])?;
             }
             Entry::Attempt(attempt, Event::Console(chunk)) => {
                 let (first_line, lines) = (chunk.first_line as i64, chunk.line_count() as i64);
@@ -99,7 +103,9 @@ impl Writer<'_> {
 
     /// Throws every view away and derives it from the records again.
     pub fn rebuild_views(&mut self) -> Result<()> {
-        self.connection.execute_batch("DELETE FROM runs; DELETE FROM attempts; DELETE FROM chunks")?;
+        self.connection.execute_batch(
+            "DELETE FROM runs; DELETE FROM round_records; DELETE FROM attempts; DELETE FROM chunks",
+        )?;
         self.clear_search_index()?;
         let mut last = 0;
         loop {

@@ -54,7 +54,7 @@ fn row(attempt: &AttemptSummary) -> [String; 6] {
 }
 
 fn sign_off(attempt: &AttemptSummary) -> String {
-    let state = attempt.state.as_str().replace('_', " ");
+    let state = attempt.state.to_string();
     let Some(decision) = &attempt.decision else {
         return match attempt.ending {
             None if attempt.question.is_none() => "running".to_owned(),

@@ -1,9 +1,11 @@
 //! The commands, one to a file.
 
+mod gate;
 mod history;
 mod list;
 mod open;
 mod review;
+mod round;
 mod run;
 mod search;
 mod show;
@@ -23,6 +25,11 @@ pub(crate) enum Command {
     Run(run::Arguments),
     /// Answer open questions in the terminal
     Review,
+    /// Say whether everything is signed off, and what is not
+    Gate(gate::Arguments),
+    /// Start, show and sign off release rounds
+    #[command(subcommand)]
+    Round(round::Action),
     /// List past attempts, newest first
     History(history::Arguments),
     /// Show one attempt's report or console
@@ -40,6 +47,8 @@ impl Command {
             Self::List(arguments) => list::run(invocation, &arguments),
             Self::Run(arguments) => run::run(invocation, arguments).await,
             Self::Review => review::run(invocation).await,
+            Self::Gate(arguments) => gate::run(invocation, arguments),
+            Self::Round(action) => round::run(invocation, action),
             Self::History(arguments) => history::run(invocation, arguments),
             Self::Show(arguments) => show::run(invocation, &arguments),
             Self::Search(arguments) => search::run(invocation, &arguments),

@@ -2,11 +2,11 @@
 
 use crate::exit::{Exit, Failure, Outcome};
 use crate::follow::follow;
-use crate::invocation::Invocation;
+use crate::invocation::{Invocation, ScopeArguments};
 use crate::output;
 use crate::result_json::result_json;
 use countersign_engine::{Desk, Job, RunEvent, RunOptions, Selection};
-use countersign_model::{Attempt, GateState, Launcher};
+use countersign_model::{Attempt, GateState, Launcher, Shard};
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -25,6 +25,11 @@ pub(crate) struct Arguments {
     /// Run all tasks side by side, this many at a time
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZeroUsize>,
+    /// Run only part I of N, split by a fixed hash of each check's key
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    scope: ScopeArguments,
     /// Stay until a person has decided, keeping the task's processes alive
     #[arg(long)]
     wait: bool,
@@ -35,9 +40,11 @@ pub(crate) struct Arguments {
 
 pub(super) async fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
     let project = invocation.project()?;
-    let wants_one_object = invocation.json && arguments.tasks.len() == 1;
+    let wants_one_object = invocation.json && arguments.tasks.len() == 1 && arguments.shard.is_none();
     let selection = Selection { ids: arguments.tasks, cycle: arguments.cycle };
     let found = invocation.checks(&project, &arguments.files)?.require_checks().narrow(&selection);
+    let has_checks = found.jobs().next().is_some();
+    let found = found.in_shard(arguments.shard);
     let jobs: Vec<Job> = found.jobs().cloned().collect();
     if wants_one_object && jobs.len() != 1 {
         return Err(found
@@ -46,7 +53,8 @@ pub(super) async fn run(invocation: &Invocation, arguments: Arguments) -> Outcom
             .map_or_else(|| ambiguous(&jobs), |problem| problem.clone().into()));
     }
     let reading = output::diagnostics(&found);
-    if jobs.is_empty() {
+    // An empty shard still runs, so that the gate knows that it was not lost.
+    if !has_checks {
         invocation.json.then(|| output::line("[]"));
         return Ok(reading);
     }
@@ -56,6 +64,8 @@ pub(super) async fn run(invocation: &Invocation, arguments: Arguments) -> Outcom
         attended: arguments.wait,
         jobs: arguments.jobs.map(NonZeroUsize::get),
         tick: arguments.tick,
+        scope: arguments.scope.resolve(&desk)?,
+        shard: arguments.shard,
         ..RunOptions::new(Launcher::Terminal)
     };
     let attempts = follow(desk.start(jobs, options)?, |event| match event {
@@ -83,10 +93,10 @@ fn ambiguous(jobs: &[Job]) -> Failure {
 fn print_totals(attempts: &[Attempt], invalid: usize) {
     let mut counts = BTreeMap::new();
     attempts.iter().for_each(|attempt| *counts.entry(GateState::of(attempt)).or_insert(0) += 1);
-    let totals = counts.iter().map(|(state, count)| format!("{count} {}", state.as_str().replace('_', " ")));
+    let totals = counts.iter().map(|(state, count)| format!("{count} {state}"));
     let totals: Vec<String> =
         totals.chain((invalid > 0).then(|| format!("{invalid} could not run"))).collect();
-    output::note(&totals.join(", "));
+    output::note(&if totals.is_empty() { "This shard has no checks.".to_owned() } else { totals.join(", ") });
     if attempts.iter().any(|attempt| attempt.question().is_some()) {
         output::note("Decide the rest with `countersign open` or `countersign review`.");
     }

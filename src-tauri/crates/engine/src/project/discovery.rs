@@ -112,6 +112,12 @@ impl Project {
 
     /// The names of the files that git does not ignore, sorted. Hidden folders count: agents keep their plans there.
     pub(crate) fn files(&self) -> Vec<String> {
+        let mut files: Vec<String> = self.walk().collect();
+        files.sort();
+        files
+    }
+
+    pub(super) fn walk(&self) -> impl Iterator<Item = String> {
         let store = self.store_dir.clone();
         let walk = ignore::WalkBuilder::new(&self.root)
             .hidden(false)
@@ -125,16 +131,12 @@ impl Project {
                     && !is_other_checkout
             })
             .build();
-        let mut files: Vec<String> = walk
-            .flatten()
+        walk.flatten()
             .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file() || entry.path().is_file()))
             .filter_map(|entry| {
                 Some(entry.path().strip_prefix(&self.root).ok()?.to_string_lossy().into_owned())
             })
             .map(|name| name.replace(std::path::MAIN_SEPARATOR, "/"))
-            .collect();
-        files.sort();
-        files
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Discovery;
 use crate::Job;
-use countersign_model::{Check, Diagnostic};
+use countersign_model::{Check, Diagnostic, Shard};
 
 const IDS_SUGGESTED: usize = 12;
 
@@ -44,18 +44,36 @@ impl Discovery {
             self.jobs().map(|job| job.check().id.clone()).take(IDS_SUGGESTED + 1).collect();
         let place =
             self.sources.iter().map(|source| source.file.file.as_str()).collect::<Vec<_>>().join(", ");
-        for source in &mut self.sources {
-            source.file.checks.retain(|check| selection.has_check(check));
-            source.jobs.retain(|job| selection.has_check(job.check()));
-            source.file.problems.retain(|problem| selection.has_problem(problem));
-            source.file.warnings.retain(|warning| selection.has_problem(warning));
-        }
+        self.retain(|check| selection.has_check(check), |problem| selection.has_problem(problem));
         if !self.sources.is_empty() {
             let missing = self.unmatched(selection);
             let problem = |message| Diagnostic::new(&place, message).help(list_of(&known));
             self.problems.extend(missing.into_iter().map(problem));
         }
         self
+    }
+
+    /// Keeps one shard's checks. Every shard keeps the problems, so that none passes over them.
+    pub fn in_shard(mut self, shard: Option<Shard>) -> Self {
+        self.retain(|check| shard.is_none_or(|shard| Shard::of(&check.key, shard.count) == shard), |_| true);
+        self
+    }
+
+    /// Unlike [`Self::narrow`], it does not mind if the cycle has no check.
+    pub(crate) fn in_cycle(mut self, cycle: Option<u32>) -> Self {
+        let selection = Selection { ids: Vec::new(), cycle };
+        self.retain(|check| selection.has_check(check), |problem| selection.has_problem(problem));
+        self
+    }
+
+    pub(crate) fn retain(&mut self, keeps: impl Fn(&Check) -> bool, concerns: impl Fn(&Diagnostic) -> bool) {
+        self.problems.retain(&concerns);
+        for source in &mut self.sources {
+            source.file.checks.retain(&keeps);
+            source.jobs.retain(|job| keeps(job.check()));
+            source.file.problems.retain(&concerns);
+            source.file.warnings.retain(&concerns);
+        }
     }
 
     pub fn jobs(&self) -> impl Iterator<Item = &Job> {

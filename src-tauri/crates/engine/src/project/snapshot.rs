@@ -9,12 +9,16 @@ use std::path::Path;
 
 const TREE_VERSION: u32 = 1;
 const UNCOMMITTED_LISTED: usize = 300;
+const FILES_READ_OUTSIDE_GIT: usize = 2000;
+const BYTES_READ_OUTSIDE_GIT: u64 = 32 * 1024 * 1024;
+const CI_BRANCH_VARIABLES: &[&str] =
+    &["GITHUB_HEAD_REF", "GITHUB_REF_NAME", "CI_COMMIT_REF_NAME", "BRANCH_NAME"];
 
 impl Project {
     pub(crate) fn snapshot(&self) -> SourceState {
         let worktree = self.root.to_string_lossy().into_owned();
         let Some(top) = self.repository.as_ref().map(|repository| &repository.top) else {
-            return SourceState { worktree, ..SourceState::default() };
+            return SourceState { worktree, tree: self.folder_fingerprint(), ..SourceState::default() };
         };
         let (status, index) = std::thread::scope(|scope| {
             let index = scope.spawn(|| git(top, &["ls-files", "--stage", "-z"]));
@@ -28,7 +32,7 @@ impl Project {
             entries().filter_map(changed_path).filter(|it| !self.is_own_output(top, it)).collect();
         SourceState {
             worktree,
-            branch: header("# branch.head ").map(str::to_owned),
+            branch: header("# branch.head ").map(str::to_owned).or_else(|| self.branch_in_ci()),
             commit: header("# branch.oid ").map(str::to_owned),
             uncommitted: changed.iter().take(UNCOMMITTED_LISTED).map(|&path| path.to_owned()).collect(),
             tree: index
@@ -37,10 +41,20 @@ impl Project {
         }
     }
 
-    /// The branch and the commit, without the cost of a snapshot.
-    pub(crate) fn head(&self) -> (Option<String>, Option<String>) {
-        let ask = |arguments: &[&str]| self.repository.as_ref().and_then(|_| self.ask_git(arguments));
-        (ask(&["branch", "--show-current"]), ask(&["rev-parse", "--verify", "HEAD"]))
+    /// Without the cost of a snapshot, like [`Self::commit`].
+    pub(crate) fn branch(&self) -> Option<String> {
+        self.repository.as_ref()?;
+        self.ask_git(&["branch", "--show-current"]).or_else(|| self.branch_in_ci())
+    }
+
+    pub(crate) fn commit(&self) -> Option<String> {
+        self.repository.as_ref().and_then(|_| self.ask_git(&["rev-parse", "--verify", "HEAD"]))
+    }
+
+    /// CI systems check out a bare commit, and name its branch in a variable.
+    fn branch_in_ci(&self) -> Option<String> {
+        let value = |name| self.environment.iter().find(|(key, value)| key == name && !value.is_empty());
+        CI_BRANCH_VARIABLES.iter().find_map(value).map(|(_, branch)| branch.to_string_lossy().into_owned())
     }
 
     pub(crate) fn git_user(&self) -> Option<String> {
@@ -74,6 +88,18 @@ impl Project {
             None => format!("{hash} {path}\0"),
         });
         Some(Fingerprint::new(TREE_VERSION, &Digest::of(lines.collect::<String>().as_bytes())))
+    }
+
+    /// Outside git nothing says which files have changed, so all are read, if that is quick.
+    fn folder_fingerprint(&self) -> Option<Fingerprint> {
+        let mut files: Vec<String> = self.walk().take(FILES_READ_OUTSIDE_GIT + 1).collect();
+        let sizes = files.iter().filter_map(|file| self.root.join(file).metadata().ok()).map(|it| it.len());
+        if files.len() > FILES_READ_OUTSIDE_GIT || sizes.sum::<u64>() > BYTES_READ_OUTSIDE_GIT {
+            return None;
+        }
+        files.retain(|file| !self.is_own_output(&self.root, file));
+        files.sort();
+        Some(Fingerprint::new(TREE_VERSION, &self.digest_of_files(files)))
     }
 
     fn is_own_output(&self, top: &Path, path: &str) -> bool {

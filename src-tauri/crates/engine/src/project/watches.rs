@@ -17,9 +17,14 @@ impl Project {
         }
         let set = glob_set(globs).unwrap_or_default();
         let watched = self.files().into_iter().filter(|file| set.is_match(file));
-        let lines: String =
-            watched.map(|file| format!("{} {file}\0", content_digest(&self.root.join(&file)))).collect();
-        Some(Fingerprint::new(WATCHES_VERSION, &Digest::of(lines.as_bytes())))
+        Some(Fingerprint::new(WATCHES_VERSION, &self.digest_of_files(watched)))
+    }
+
+    /// Of their names and contents.
+    pub(super) fn digest_of_files(&self, files: impl IntoIterator<Item = String>) -> Digest {
+        let lines =
+            files.into_iter().map(|file| format!("{} {file}\0", content_digest(&self.root.join(&file))));
+        Digest::of(lines.collect::<String>().as_bytes())
     }
 }
 

@@ -15,6 +15,7 @@ pub use job::Job;
 pub(crate) use job::{Retry, Runner, Running, Turn};
 
 use crate::desk::host_name;
+use crate::rounds::require_unsigned;
 use crate::{Desk, Error, Preferences, Result};
 use countersign_capture::Supervisor;
 use countersign_model::*;
@@ -95,6 +96,7 @@ impl Desk {
 
         let lock = self.store.lock_run(&run.id)?;
         let attempts = self.store.write(Durability::Machine, |writer| {
+            require_unsigned(writer, &run.scope)?;
             writer.append(&Entry::RunStarted(Run::clone(&run)))?;
             jobs.iter().map(|job| enqueue::enqueue(writer, &run, job, &redactor)).collect::<Result<Vec<_>>>()
         })?;

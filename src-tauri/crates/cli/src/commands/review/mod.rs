@@ -8,15 +8,12 @@ use crate::output;
 use countersign_engine::{AnswerRequest, Desk, Error, Result, RunHandle, RunOptions};
 use countersign_model::*;
 use prompt::Said;
+pub(super) use prompt::read_line;
 use std::collections::{BTreeMap, HashSet};
 use std::io::IsTerminal;
 
 pub(super) async fn run(invocation: &Invocation) -> Outcome {
-    // An agent can ask and wait. It cannot pipe in an approval.
-    if !std::io::stdin().is_terminal() {
-        let failure = Failure::new("`countersign review` needs a terminal, because only a person may answer");
-        return Err(failure.help("from a script, ask with `countersign run --wait`"));
-    }
+    require_terminal("`countersign review`")?;
     let mut session =
         Session { desk: invocation.desk()?, runs: Vec::new(), met: Vec::new(), skipped: HashSet::new() };
     let reviewed = session.review_all().await;
@@ -26,6 +23,13 @@ pub(super) async fn run(invocation: &Invocation) -> Outcome {
     }
     reviewed?;
     session.exit()
+}
+
+/// An agent can ask and wait. It cannot pipe in an approval.
+pub(super) fn require_terminal(act: &str) -> Result<(), Failure> {
+    let refusal = || Failure::new(format!("{act} needs a terminal, because only a person may do it"));
+    let help = "use a terminal or the window; a script can ask with `countersign run --wait`";
+    if std::io::stdin().is_terminal() { Ok(()) } else { Err(refusal().help(help)) }
 }
 
 struct Session {
@@ -48,8 +52,7 @@ impl Session {
         loop {
             let waiting = self.desk.inbox(Timestamp::now())?.waiting;
             let Some(item) = waiting.into_iter().find(|item| !self.skipped.contains(&item.attempt)) else {
-                output::line("Nothing else is waiting for you.");
-                return Ok(());
+                return self.offer_to_retire();
             };
             let (last, next) = self.review(item.attempt).await?;
             self.met.push(last.clone());
@@ -58,6 +61,23 @@ impl Session {
                 return Ok(());
             }
         }
+    }
+
+    /// Asks about the checks that had failed and are gone, which keep the gate closed.
+    fn offer_to_retire(&self) -> Result<()> {
+        for gone in self.desk.board()?.removed.into_iter().filter(|gone| !self.met.contains(&gone.attempt)) {
+            output::line(&output::cell(&format!(
+                "{} {} had failed, and has left {}.",
+                gone.task_id, gone.title, gone.file
+            )));
+            match prompt::read_word("retire NOTE") {
+                Said::Retire(note) => self.desk.retire(&gone.attempt, Some(note))?,
+                Said::Quit => return Ok(()),
+                _ => {}
+            }
+        }
+        output::line("Nothing else is waiting for you.");
+        Ok(())
     }
 
     /// Takes one item through its questions and its retries. Returns its last attempt.
@@ -75,11 +95,7 @@ impl Session {
                 continue;
             }
             let Some(question) = view.attempt.question() else {
-                output::line(&format!(
-                    "{}: {}",
-                    output::cell(&view.attempt.check.id),
-                    view.summary.state.as_str()
-                ));
+                output::line(&format!("{}: {}", output::cell(&view.attempt.check.id), view.summary.state));
                 return Ok((id, Next::Item));
             };
             if std::mem::take(&mut is_new) {
@@ -133,6 +149,7 @@ impl Session {
             Said::Ruling(ruling, note) => self.desk.decide(&attempt.id, ruling, note)?,
             Said::Retry(_) if !attempt.awaited && !self.show_commands(attempt)? && !is_confirmed() => {}
             Said::Retry(note) => self.retry(attempt, note).await?,
+            Said::Retire(_) => return Err(Error::NotAsked("only a check that is gone can be retired")),
             Said::Skip => return Ok(Next::Item),
             Said::Quit => return Ok(Next::Quit),
         }

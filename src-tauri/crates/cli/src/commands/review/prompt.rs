@@ -12,6 +12,7 @@ pub(super) enum Said {
     Reply(Reply, Option<String>),
     Ruling(Ruling, Option<String>),
     Retry(Option<String>),
+    Retire(String),
     Skip,
     Quit,
 }
@@ -31,6 +32,7 @@ pub(super) fn read_word(choices: &str) -> Said {
             "reject" => Said::Ruling(Ruling::Reject, note),
             "n/a" => Said::Ruling(Ruling::NotApplicable, note),
             "retry" => Said::Retry(note),
+            "retire" if note.is_some() => Said::Retire(rest.to_owned()),
             "skip" => Said::Skip,
             "quit" => Said::Quit,
             _ => continue,
@@ -39,7 +41,7 @@ pub(super) fn read_word(choices: &str) -> Said {
 }
 
 /// None at the end of input.
-pub(super) fn read_line(prompt: &str) -> Option<String> {
+pub(crate) fn read_line(prompt: &str) -> Option<String> {
     let _ = write!(io::stdout(), "{prompt}> ").and_then(|()| io::stdout().flush());
     let mut line = String::new();
     io::stdin().read_line(&mut line).ok().filter(|&length| length > 0).map(|_| line.trim().to_owned())

@@ -1,0 +1,60 @@
+//! `countersign gate`: says whether everything is signed off, and what is not.
+
+use crate::exit::{Exit, Outcome};
+use crate::invocation::Invocation;
+use crate::output::{self, Level};
+use countersign_engine::{Gate, GateRequest};
+use countersign_model::Standing;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Only the checks in these files [default: all that the project has]
+    files: Vec<PathBuf>,
+    /// Only this cycle's tasks
+    #[arg(long, value_name = "N")]
+    cycle: Option<u32>,
+    /// Count only approvals that were given on the present source tree
+    #[arg(long)]
+    fresh: bool,
+    /// Count only this release round's attempts, in each of its environments
+    #[arg(long, value_name = "NAME")]
+    round: Option<String>,
+}
+
+pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
+    let desk = invocation.desk()?;
+    let Arguments { files, cycle, fresh, round } = arguments;
+    let gate =
+        desk.gate(&GateRequest { files: invocation.names(desk.project(), &files), cycle, fresh, round })?;
+    gate.warnings.iter().for_each(|warning| output::diagnostic(Level::Warning, warning));
+    gate.problems.iter().for_each(|problem| output::diagnostic(Level::Error, problem));
+    if invocation.json {
+        output::json(&gate);
+    } else {
+        print_gate(&gate);
+    }
+    Ok(Exit::trouble_if(!gate.problems.is_empty()).max(gate.standing().into()))
+}
+
+fn print_gate(gate: &Gate) {
+    let (signed_off, open): (Vec<_>, Vec<_>) =
+        gate.checks.iter().partition(|it| it.state.standing() == Standing::SignedOff);
+    let word = if gate.open { "open" } else { "closed" };
+    output::line(&format!(
+        "Gate {word}: {} of {} signed off",
+        signed_off.len(),
+        gate.checks.len() + gate.problems.len()
+    ));
+    output::table(open.into_iter().map(|entry| {
+        let place = entry.environment.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+        let reason = entry.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+        [
+            format!("  {}{place}", entry.state),
+            entry.file.clone(),
+            entry.id.clone(),
+            format!("{}{reason}", entry.title),
+        ]
+    }));
+    gate.reasons.iter().for_each(|reason| output::line(&format!("  {reason}")));
+}

@@ -1,0 +1,141 @@
+//! `countersign round`: release rounds.
+
+use super::review::{read_line, require_terminal};
+use crate::exit::{Exit, Outcome};
+use crate::invocation::Invocation;
+use crate::output::{self, Level};
+use countersign_engine::{Desk, RoundSummary, RoundView};
+use countersign_model::{RoundChange, RoundPlan};
+use serde_json::json;
+use std::path::PathBuf;
+
+#[derive(clap::Subcommand)]
+pub(crate) enum Action {
+    /// Start a round, in which only its own attempts count
+    Start {
+        name: String,
+        /// The files whose checks it covers [default: all that the project has]
+        files: Vec<PathBuf>,
+        /// An environment that each check must pass in; may be repeated
+        #[arg(long = "environment", value_name = "NAME")]
+        environments: Vec<String>,
+        /// The build under test, as free text
+        #[arg(long)]
+        build: Option<String>,
+    },
+    /// List the rounds, oldest first
+    List,
+    /// Show a round's checks by environment, and what has changed since the round before
+    Show {
+        /// [default: the latest]
+        name: Option<String>,
+    },
+    /// Record that a new build is under test
+    Build { name: String, build: String },
+    /// Sign a round off, which freezes it. Needs a terminal
+    Sign {
+        name: String,
+        /// Why it is signed although its gate is closed
+        #[arg(long)]
+        reason: Option<String>,
+    },
+}
+
+pub(super) fn run(invocation: &Invocation, action: Action) -> Outcome {
+    let desk = invocation.desk()?;
+    let name = match action {
+        Action::List => return list(invocation, &desk),
+        Action::Start { name, files, environments, build } => {
+            let files = invocation.names(desk.project(), &files);
+            desk.start_round(&name, RoundPlan { files, keys: Vec::new(), environments, build })?;
+            name.trim().to_owned()
+        }
+        Action::Show { name: Some(name) } => name,
+        Action::Show { name: None } => desk.rounds()?.pop().map(|round| round.name).unwrap_or_default(),
+        Action::Build { name, build } => desk.set_round_build(&name, Some(build)).map(|()| name)?,
+        Action::Sign { name, reason } => return sign(&desk, &name, reason),
+    };
+    let round = desk.round(&name)?;
+    let comparison = desk.compare_round(&round)?;
+    if invocation.json {
+        let mut document = json!(round);
+        document["comparison"] = json!(comparison);
+        output::json(&document);
+        return Ok(Exit::Done);
+    }
+    print_round(&round);
+    if let Some(comparison) = comparison.filter(|comparison| !comparison.changes.is_empty()) {
+        output::line(&output::cell(&format!("Since round {}:", comparison.previous)));
+        output::table(
+            comparison.changes.into_iter().map(|it| [format!("  {}", words(it.change)), it.id, it.title]),
+        );
+    }
+    Ok(Exit::Done)
+}
+
+fn list(invocation: &Invocation, desk: &Desk) -> Outcome {
+    let rounds = desk.rounds()?;
+    if invocation.json {
+        output::json(&rounds);
+    } else if rounds.is_empty() {
+        output::note("There is no round yet. `countersign round start NAME` starts one.");
+    } else {
+        output::table(rounds.iter().map(|round| {
+            let (started, environments) =
+                (output::local_time(round.started_at), round.plan.environments.join(", "));
+            [
+                round.name.clone(),
+                started,
+                round.plan.build.clone().unwrap_or_default(),
+                environments,
+                status(round),
+            ]
+        }));
+    }
+    Ok(Exit::Done)
+}
+
+fn sign(desk: &Desk, name: &str, reason: Option<String>) -> Outcome {
+    require_terminal("signing off a round")?;
+    print_round(&desk.round(name)?);
+    let signer = output::cell(&desk.reviewer());
+    if read_line(&format!("Sign it off as {signer}? This cannot be undone. yes or quit")).as_deref()
+        != Some("yes")
+    {
+        output::note("It was not signed.");
+        return Ok(Exit::Waiting);
+    }
+    desk.sign_round(name, reason)?;
+    output::line("Signed off.");
+    Ok(Exit::Done)
+}
+
+fn print_round(round: &RoundView) {
+    let RoundSummary { name, plan, .. } = &round.summary;
+    let build = plan.build.as_ref().map(|build| format!(", build {build}")).unwrap_or_default();
+    output::line(&output::cell(&format!("Round {name}{build}: {}", status(&round.summary))));
+    let header = plan.environments.iter().cloned().chain(["Check".to_owned()]).collect::<Vec<_>>();
+    let rows = round.rows.iter().map(|row| {
+        let states = row.cells.iter().map(|cell| cell.state.to_string());
+        states.chain([format!("{} {}", row.check.id, row.check.title)]).collect::<Vec<_>>()
+    });
+    output::table((!plan.environments.is_empty()).then_some(header).into_iter().chain(rows));
+    round.problems.iter().for_each(|problem| output::diagnostic(Level::Error, problem));
+    let word = if round.gate.open { "open" } else { "closed" };
+    output::line(&format!("Gate {word}: {} of {} signed off", round.gate.signed_off, round.gate.total));
+}
+
+fn status(round: &RoundSummary) -> String {
+    let Some(signature) = &round.signature else { return "in progress".to_owned() };
+    let reason = signature.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
+    format!("signed by {} on {}{reason}", signature.signer, output::local_time(signature.at))
+}
+
+fn words(change: RoundChange) -> &'static str {
+    match change {
+        RoundChange::NewlyFailing => "newly failing",
+        RoundChange::Fixed => "fixed",
+        RoundChange::New => "new",
+        RoundChange::Dropped => "dropped",
+    }
+}

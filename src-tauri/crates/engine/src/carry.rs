@@ -1,0 +1,71 @@
+//! Confirming together the attempts that only repeat what a person has already approved.
+
+use crate::review::decision;
+use crate::{Desk, Error, Result};
+use countersign_model::*;
+use serde::Serialize;
+use ts_rs::TS;
+
+/// Nobody read a longer console line by line, so its sameness proves little.
+const LONGEST_CONSOLE_COMPARED: u64 = 20_000;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Repeat {
+    pub attempt: AttemptSummary,
+    /// The approved attempt with the same text and evidence.
+    pub of: AttemptSummary,
+}
+
+impl Desk {
+    /// The inbox's items that have the same text and the same evidence as their check's last approval.
+    pub fn repeats(&self) -> Result<Vec<Repeat>> {
+        let waiting = self.inbox(Timestamp::now())?.waiting;
+        let candidates =
+            waiting.into_iter().filter(|item| item.ending == Some(Ending::Completed) && !item.failed);
+        let mut repeats = Vec::new();
+        for attempt in candidates {
+            let original = self.original_of(&self.attempt(&attempt.attempt)?)?;
+            repeats.extend(original.map(|original| Repeat { attempt, of: AttemptSummary::of(&original) }));
+        }
+        Ok(repeats)
+    }
+
+    /// A person approves one of the [`Self::repeats`], and it is recorded as carried.
+    pub fn carry(&self, id: &AttemptId) -> Result<()> {
+        let original = self.original_of(&self.attempt(id)?)?;
+        let carried_from =
+            Some(original.ok_or(Error::NotAsked("it is not the same as an approved attempt"))?.id);
+        self.as_reviewer(id, |attempt, reviewer| {
+            Ok(vec![Event::Decided(Decision {
+                carried_from,
+                ..decision(attempt, Verdict::Approved, reviewer, None)?
+            })])
+        })
+    }
+
+    fn original_of(&self, attempt: &Attempt) -> Result<Option<Attempt>> {
+        let earlier =
+            self.store.read(|reader| reader.last_decided_before(&attempt.check.key, &attempt.id))?;
+        let earlier = earlier.map(|id| self.attempt(&id)).transpose()?;
+        let Some(earlier) = earlier.filter(|earlier| may_carry(earlier, attempt)) else { return Ok(None) };
+        if attempt.console_lines.max(earlier.console_lines) > LONGEST_CONSOLE_COMPARED {
+            return Ok(None);
+        }
+        let output = self.output_of(attempt)?;
+        let has_evidence = !output.is_empty() || attempt.images().next().is_some();
+        Ok((has_evidence && output == self.output_of(&earlier)?).then_some(earlier))
+    }
+
+    /// What the commands printed, in an order that does not depend on timing.
+    fn output_of(&self, attempt: &Attempt) -> Result<Vec<(usize, bool, String)>> {
+        // A Cleanup runs before a checkpoint or after it, depending on who waits.
+        let is_cleanup =
+            |step| attempt.check.steps.get(step).is_some_and(|it: &Step| it.field == Field::Cleanup);
+        let lines = self.console_lines(&attempt.id, 0, LONGEST_CONSOLE_COMPARED)?.into_iter();
+        let lines = lines.filter(|line| line.stream != Stream::Notice && !is_cleanup(line.step));
+        let mut output: Vec<_> =
+            lines.map(|line| (line.step, line.stream == Stream::Stderr, line.text)).collect();
+        output.sort_by_key(|&(step, is_stderr, _)| (step, is_stderr));
+        Ok(output)
+    }
+}

@@ -1,0 +1,220 @@
+//! Whether everything is signed off, and what is not.
+
+use crate::board::WatchedFiles;
+use crate::review::{non_blank, superseding};
+use crate::{Desk, Discovery, Error, Result};
+use countersign_model::*;
+use serde::Serialize;
+use std::collections::{BTreeSet, HashSet};
+
+/// More than any CI matrix has.
+const SHARDED_RUNS_CONSIDERED: u32 = 1024;
+
+#[derive(Clone, Debug, Default)]
+pub struct GateRequest {
+    /// With none, the whole project.
+    pub files: Vec<String>,
+    pub cycle: Option<u32>,
+    /// Approvals must have been given on the present source tree.
+    pub fresh: bool,
+    pub round: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Gate {
+    pub open: bool,
+    pub checks: Vec<GateEntry>,
+    /// Invalid checks and unreadable files. They keep it closed.
+    pub problems: Vec<Diagnostic>,
+    pub warnings: Vec<Diagnostic>,
+    pub missing_shards: Vec<Shard>,
+    /// What keeps it closed that no single check shows.
+    pub reasons: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct GateEntry {
+    pub id: String,
+    pub key: CheckKey,
+    pub file: String,
+    pub title: String,
+    pub cycle: Option<u32>,
+    pub environment: Option<String>,
+    pub state: GateState,
+    pub attempt: Option<AttemptId>,
+    /// Why it is in that state, where the state does not say.
+    pub reason: Option<String>,
+}
+
+impl Gate {
+    pub fn standing(&self) -> Standing {
+        let least = if self.open { Standing::SignedOff } else { Standing::Waiting };
+        self.checks.iter().map(|entry| entry.state.standing()).fold(least, Standing::max)
+    }
+
+    fn of(checks: Vec<GateEntry>, found: &Discovery, missing_shards: Vec<Shard>) -> Self {
+        let problems: Vec<_> = found.all_problems().cloned().collect();
+        let count = GateCount::of(checks.iter().map(|entry| entry.state), problems.len());
+        let mut reasons: Vec<_> =
+            missing_shards.iter().map(|shard| format!("shard {shard} is missing")).collect();
+        if !count.open && !checks.is_empty() && count.signed_off == count.total {
+            reasons.push("every check was skipped, so nothing was tested".to_owned());
+        }
+        let warnings = found.all_warnings().cloned().collect();
+        Self { open: count.open && reasons.is_empty(), checks, problems, warnings, missing_shards, reasons }
+    }
+}
+
+impl GateEntry {
+    fn new(check: &Check, environment: Option<String>, state: GateState, attempt: Option<AttemptId>) -> Self {
+        let Check { id, key, file, title, cycle, .. } = check.clone();
+        Self { id, key, file, title, cycle, environment, state, attempt, reason: None }
+    }
+}
+
+impl Desk {
+    pub fn gate(&self, request: &GateRequest) -> Result<Gate> {
+        let (found, mut checks) = match &request.round {
+            Some(name) => self.round_entries(name, request)?,
+            None => self.project_entries(request)?,
+        };
+        checks.retain(|entry| request.cycle.is_none_or(|cycle| entry.cycle == Some(cycle)));
+        if request.fresh {
+            self.require_fresh(&mut checks)?;
+        }
+        checks.iter_mut().try_for_each(|entry| self.explain(entry))?;
+        let missing_shards = self.missing_shards(&checks)?;
+        let found = found.in_cycle(request.cycle);
+        let found = if checks.is_empty() { found.require_checks() } else { found };
+        Ok(Gate::of(checks, &found, missing_shards))
+    }
+
+    fn project_entries(&self, request: &GateRequest) -> Result<(Discovery, Vec<GateEntry>)> {
+        let (found, scope) = (self.project.checks(&request.files)?, Scope::default());
+        let mut watched = WatchedFiles::new();
+        let mut entries = Vec::new();
+        for check in found.sources.iter().flat_map(|source| &source.file.checks) {
+            let row = self.board_row(check, &scope, &mut watched)?;
+            let entry = GateEntry::new(check, None, row.state, row.latest.map(|latest| latest.attempt));
+            entries.push(GateEntry { reason: row.stale_because.map(|cause| cause.to_string()), ..entry });
+        }
+        for summary in self.removed_checks(&found, &scope)? {
+            if request.files.is_empty() || request.files.contains(&summary.file) {
+                let check = self.attempt(&summary.attempt)?.check;
+                entries.push(GateEntry::new(&check, None, GateState::Removed, Some(summary.attempt)));
+            }
+        }
+        Ok((found, entries))
+    }
+
+    fn round_entries(&self, name: &str, request: &GateRequest) -> Result<(Discovery, Vec<GateEntry>)> {
+        let round = self.round(name)?;
+        let is_asked_for = |file: &String| request.files.is_empty() || request.files.contains(file);
+        let rows = round.rows.iter().filter(|row| is_asked_for(&row.check.file));
+        let entries = rows.flat_map(|RoundRow { check, cells }| {
+            cells
+                .iter()
+                .map(|cell| GateEntry::new(check, cell.environment.clone(), cell.state, cell.attempt.clone()))
+        });
+        let entries = entries.collect();
+        let problems = round.problems.into_iter().filter(|problem| is_asked_for(&problem.file)).collect();
+        Ok((Discovery { problems, ..Discovery::default() }, entries))
+    }
+
+    /// The last attempts of the checks that failed or were rejected here, and are no longer among `found`.
+    pub(crate) fn removed_checks(&self, found: &Discovery, scope: &Scope) -> Result<Vec<AttemptSummary>> {
+        let present: HashSet<&CheckKey> = found.jobs().map(|job| &job.check.key).collect();
+        let mut gone = self.store.read(|reader| reader.attempted_keys())?;
+        gone.retain(|key| !present.contains(key));
+        let branch = if gone.is_empty() { None } else { self.project.branch() };
+        let mut removed = Vec::new();
+        for key in gone {
+            let last =
+                self.store.read(|reader| reader.last_conclusive_attempt(&key, branch.as_deref(), scope))?;
+            removed.extend(last.filter(|last| is_open_failure(last) && self.is_removed(last, found)));
+        }
+        Ok(removed)
+    }
+
+    fn is_removed(&self, last: &AttemptSummary, found: &Discovery) -> bool {
+        let own_prefix = self.project.key_in_repository(&CheckKey::new(last.kind, &last.file, ""));
+        let is_invalid =
+            found.all_problems().any(|it| it.file == last.file && it.id.as_ref() == Some(&last.task_id));
+        last.key.as_str().starts_with(own_prefix.as_str()) && !is_invalid
+    }
+
+    /// A person accepts that a check which had failed is gone.
+    pub fn retire(&self, id: &AttemptId, note: Option<String>) -> Result<()> {
+        let note = Some(non_blank(note).ok_or(Refusal::ReasonMissing)?);
+        self.as_reviewer(id, |attempt, reviewer| match is_open_failure(&AttemptSummary::of(attempt)) {
+            true => Ok(vec![Event::Decided(Decision {
+                note,
+                ..superseding(attempt, Verdict::Retired, reviewer)
+            })]),
+            false => Err(Error::NotAsked("only a check that failed or was rejected has to be retired")),
+        })
+    }
+
+    fn require_fresh(&self, entries: &mut [GateEntry]) -> Result<()> {
+        let tree = self.project.snapshot().tree;
+        for entry in entries.iter_mut().filter(|entry| entry.state.is_approval()) {
+            let approved_on = self.summary_of(entry)?.and_then(|summary| summary.tree);
+            if tree.is_none() || approved_on != tree {
+                (entry.state, entry.reason) = (GateState::Stale, Some(StaleCause::SourceChanged.to_string()));
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&self, entry: &mut GateEntry) -> Result<()> {
+        let Some(id) = entry.attempt.as_ref().filter(|_| entry.state != GateState::Approved) else {
+            return Ok(());
+        };
+        let attempt = self.attempt(id)?;
+        entry.reason = entry.reason.take().or_else(|| match (entry.state, attempt.decision()) {
+            (GateState::Removed, _) => {
+                Some("it had failed, and has left the project's checks; a person has to retire it".to_owned())
+            }
+            (GateState::Stale, _) => None,
+            (_, Some(decision)) => decision.note.clone(),
+            (_, None) => checkpoint_reason(&attempt).map(|reason| reason.to_string()),
+        });
+        Ok(())
+    }
+
+    /// The shards of the latest sharded commit that never arrived, and whose checks nobody has run since.
+    fn missing_shards(&self, entries: &[GateEntry]) -> Result<Vec<Shard>> {
+        let mut runs = self.store.read(|reader| reader.sharded_runs(SHARDED_RUNS_CONSIDERED))?;
+        let Some((Some(Shard { count, .. }), commit)) =
+            runs.first().map(|run| (run.shard, run.source.commit.clone()))
+        else {
+            return Ok(Vec::new());
+        };
+        runs.retain(|run| run.source.commit == commit && run.shard.is_some_and(|shard| shard.count == count));
+        let mut missing = BTreeSet::new();
+        for entry in entries.iter().filter(|entry| entry.key.is_sharded()) {
+            let shard = Shard::of(&entry.key, count);
+            if runs.iter().any(|run| run.shard == Some(shard)) {
+                continue;
+            }
+            let is_covered = match (self.summary_of(entry)?, runs.last()) {
+                (Some(last), Some(first)) if entry.state != GateState::Stale => {
+                    last.commit == commit
+                        || self.store.read(|reader| reader.came_after(&last.attempt, first))?
+                }
+                _ => false,
+            };
+            missing.extend((!is_covered).then_some(shard));
+        }
+        Ok(missing.into_iter().collect())
+    }
+
+    fn summary_of(&self, entry: &GateEntry) -> Result<Option<AttemptSummary>> {
+        Ok(entry
+            .attempt
+            .as_ref()
+            .map(|id| self.store.read(|reader| reader.summary(id)))
+            .transpose()?
+            .flatten())
+    }
+}

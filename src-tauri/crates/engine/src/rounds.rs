@@ -1,0 +1,262 @@
+//! Release rounds: starting one, its matrix of checks by environment, and signing it off.
+
+use crate::board::WatchedFiles;
+use crate::review::non_blank;
+use crate::{Desk, Discovery, Error, Result};
+use countersign_model::*;
+use countersign_store::{Durability, Reader};
+use serde::Serialize;
+use std::collections::HashSet;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RoundSummary {
+    pub name: String,
+    pub plan: RoundPlan,
+    pub started_at: Timestamp,
+    pub signature: Option<Signature>,
+}
+
+/// A round as it stands, or as it stood when it was signed.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RoundView {
+    #[serde(flatten)]
+    pub summary: RoundSummary,
+    pub rows: Vec<RoundRow>,
+    pub problems: Vec<Diagnostic>,
+    /// Over every check in every environment.
+    pub gate: GateCount,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct RoundComparison {
+    pub previous: String,
+    pub changes: Vec<ChangedCheck>,
+}
+
+impl From<&Round> for RoundSummary {
+    fn from(round: &Round) -> Self {
+        let signature = round.sign_off.as_ref().map(|sign_off| sign_off.signature.clone());
+        Self { name: round.name.clone(), plan: round.plan.clone(), started_at: round.started_at, signature }
+    }
+}
+
+impl RoundView {
+    /// One line for each thing that keeps its gate closed.
+    pub fn open_items(&self) -> Vec<String> {
+        let cells = self.rows.iter().flat_map(|row| row.cells.iter().map(move |cell| (&row.check, cell)));
+        let open =
+            cells.filter(|(_, cell)| cell.state.standing() != Standing::SignedOff).map(|(check, cell)| {
+                let place = cell.environment.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+                format!("{} {}{place}: {}", check.id, check.title, cell.state)
+            });
+        open.chain(self.problems.iter().map(Diagnostic::to_string)).collect()
+    }
+}
+
+impl Desk {
+    /// Oldest first.
+    pub fn rounds(&self) -> Result<Vec<RoundSummary>> {
+        self.store.read(|reader| {
+            reader
+                .round_names()?
+                .iter()
+                .map(|name| Ok(RoundSummary::from(&known_round(reader, name)?)))
+                .collect()
+        })
+    }
+
+    pub fn start_round(&self, name: &str, mut plan: RoundPlan) -> Result<()> {
+        let name =
+            non_blank(Some(name.to_owned())).ok_or(Error::NotAsked("a round needs a name, such as 2.4.0"))?;
+        let mut seen = HashSet::new();
+        let environments =
+            plan.environments.into_iter().filter_map(|environment| non_blank(Some(environment)));
+        plan.environments = environments.filter(|environment| seen.insert(environment.clone())).collect();
+        plan.build = non_blank(plan.build);
+
+        let found = self.checks_of_round(&plan)?.require_checks();
+        if let Some(unreadable) = found.problems.first() {
+            return Err(unreadable.clone().into());
+        }
+        self.record_round(&name, RoundEvent::Started(plan), |reader| match reader.round(&name)? {
+            Some(_) => Err(RoundError::Exists(name.clone()).into()),
+            None => Ok(()),
+        })
+    }
+
+    /// Attempts made from now on are of `build`. Earlier ones still count.
+    pub fn set_round_build(&self, name: &str, build: Option<String>) -> Result<()> {
+        self.record_round(name, RoundEvent::BuildChanged(non_blank(build)), |reader| {
+            open_round(reader, name).map(drop)
+        })
+    }
+
+    /// What a run in `round` and `environment` counts towards. With no round it counts towards none.
+    pub fn scope(&self, round: Option<&str>, environment: Option<&str>) -> Result<Scope> {
+        let Some(name) = round else {
+            return environment
+                .map_or(Ok(Scope::default()), |_| Err(RoundError::EnvironmentWithoutRound.into()));
+        };
+        let round = self.store.read(|reader| known_round(reader, name))?;
+        let scopes = round.scopes();
+        let is_meant = |scope: &&Scope| {
+            environment.map_or(scopes.len() == 1, |it| scope.environment.as_deref() == Some(it))
+        };
+        let unknown = || RoundError::UnknownEnvironment {
+            round: round.name.clone(),
+            given: environment.map(str::to_owned),
+            known: round.plan.environments.clone(),
+        };
+        Ok(scopes.iter().find(is_meant).cloned().ok_or_else(unknown)?)
+    }
+
+    pub fn round(&self, name: &str) -> Result<RoundView> {
+        let round = self.store.read(|reader| known_round(reader, name))?;
+        let summary = RoundSummary::from(&round);
+        let (rows, problems) = match round.sign_off {
+            Some(sign_off) => (sign_off.rows, sign_off.problems),
+            None => self.round_as_it_stands(&round)?,
+        };
+        let gate =
+            GateCount::of(rows.iter().flat_map(|row| &row.cells).map(|cell| cell.state), problems.len());
+        Ok(RoundView { summary, rows, problems, gate })
+    }
+
+    /// With the round that was started before it. None for the first.
+    pub fn compare_round(&self, round: &RoundView) -> Result<Option<RoundComparison>> {
+        let names = self.store.read(|reader| reader.round_names())?;
+        let Some(previous) = names.into_iter().take_while(|name| *name != round.summary.name).last() else {
+            return Ok(None);
+        };
+        Ok(Some(RoundComparison {
+            changes: compare_rounds(&self.round(&previous)?.rows, &round.rows),
+            previous,
+        }))
+    }
+
+    /// Freezes the round in the reviewer's name. If its gate is closed, she has to give a `reason`.
+    pub fn sign_round(&self, name: &str, reason: Option<String>) -> Result<()> {
+        let seen = self.store.read(|reader| reader.last_position())?;
+        let (view, reason) = (self.round(name)?, non_blank(reason));
+        if view.summary.signature.is_none() && !view.gate.open && reason.is_none() {
+            return Err(RoundError::GateClosed { round: name.to_owned(), open: view.open_items() }.into());
+        }
+        let signature = Signature { signer: self.reviewer(), at: Timestamp::now(), reason };
+        let sign_off = SignOff { signature, rows: view.rows, problems: view.problems };
+        self.record_round(name, RoundEvent::Signed(sign_off), |reader| {
+            open_round(reader, name)?;
+            let is_moving = reader.has_unfinished_attempts(name)? || reader.has_round_changed(name, seen)?;
+            if is_moving { Err(RoundError::StillRunning(name.to_owned()).into()) } else { Ok(()) }
+        })
+    }
+
+    /// The checks that `plan` includes, as their files now have them.
+    pub(crate) fn checks_of_round(&self, plan: &RoundPlan) -> Result<Discovery> {
+        let mut found = self.project.checks(if plan.keys.is_empty() { &plan.files } else { &[] })?;
+        found.retain(
+            |check| plan.includes(&check.file, &check.key),
+            |problem| {
+                let key =
+                    |kind| CheckKey::new(kind, &problem.file, problem.id.as_deref().unwrap_or_default());
+                plan.includes(&problem.file, &self.project.key_in_repository(&key(CheckKind::Task)))
+            },
+        );
+        Ok(found)
+    }
+
+    fn round_as_it_stands(&self, round: &Round) -> Result<(Vec<RoundRow>, Vec<Diagnostic>)> {
+        let (found, scopes) = (self.checks_of_round(&round.plan)?, round.scopes());
+        let mut watched = WatchedFiles::new();
+        let mut rows = Vec::new();
+        for check in found.sources.iter().flat_map(|source| &source.file.checks) {
+            let cells = scopes.iter().map(|scope| {
+                let row = self.board_row(check, scope, &mut watched)?;
+                self.cell(&check.key, scope, row.state, row.latest)
+            });
+            rows.push(RoundRow { check: check.clone(), cells: cells.collect::<Result<_>>()? });
+        }
+        rows.extend(self.removed_rows(round, &found)?);
+        Ok((rows, found.all_problems().cloned().collect()))
+    }
+
+    /// A check that failed in the round cannot leave it by being deleted.
+    fn removed_rows(&self, round: &Round, found: &Discovery) -> Result<Vec<RoundRow>> {
+        let scopes = round.scopes();
+        let mut rows: Vec<RoundRow> = Vec::new();
+        for (column, scope) in scopes.iter().enumerate() {
+            let removed = self.removed_checks(found, scope)?;
+            for last in removed.into_iter().filter(|last| round.plan.includes(&last.file, &last.key)) {
+                let key = last.key.clone();
+                if !rows.iter().any(|row| row.check.key == key) {
+                    let cells = scopes.iter().map(|scope| self.cell(&key, scope, GateState::Removed, None));
+                    let check = Check::clone(&self.attempt(&last.attempt)?.check);
+                    rows.push(RoundRow { check, cells: cells.collect::<Result<_>>()? });
+                }
+                if let Some(row) = rows.iter_mut().find(|row| row.check.key == key) {
+                    row.cells[column] = self.cell(&key, scope, GateState::Removed, Some(last))?;
+                }
+            }
+        }
+        Ok(rows)
+    }
+
+    fn cell(
+        &self,
+        key: &CheckKey,
+        scope: &Scope,
+        state: GateState,
+        latest: Option<AttemptSummary>,
+    ) -> Result<RoundCell> {
+        let attempt = latest.as_ref().map(|latest| latest.attempt.clone());
+        let mut rejections = self.store.read(|reader| reader.rejections_in(key, scope))?;
+        rejections.retain(|id| Some(id) != attempt.as_ref());
+        let (build, decision) =
+            latest.map(|latest| (latest.scope.build, latest.decision)).unwrap_or_default();
+        let (reviewer, note) =
+            decision.map(|decision| (decision.reviewer, decision.note)).unwrap_or_default();
+        Ok(RoundCell {
+            environment: scope.environment.clone(),
+            state,
+            attempt,
+            build,
+            reviewer,
+            note,
+            rejections,
+        })
+    }
+
+    fn record_round(
+        &self,
+        name: &str,
+        mut event: RoundEvent,
+        allowed: impl FnOnce(&Reader) -> Result<()>,
+    ) -> Result<()> {
+        let redactor = self.redactor()?;
+        event.edit_text(&mut |text| redactor.edit(text));
+        self.store.write(Durability::Person, |writer| {
+            allowed(writer)?;
+            Ok(writer.append(&Entry::Round(name.to_owned(), event))?)
+        })
+    }
+}
+
+pub(crate) fn known_round(reader: &Reader, name: &str) -> Result<Round> {
+    match reader.round(name)? {
+        Some(round) => Ok(round),
+        None => Err(RoundError::Unknown { given: name.to_owned(), known: reader.round_names()? }.into()),
+    }
+}
+
+fn open_round(reader: &Reader, name: &str) -> Result<Round> {
+    let round = known_round(reader, name)?;
+    if round.sign_off.is_some() { Err(RoundError::Signed(round.name).into()) } else { Ok(round) }
+}
+
+/// A signed round takes no new attempt, and no new word on an old one.
+pub(crate) fn require_unsigned(reader: &Reader, scope: &Scope) -> Result<()> {
+    match &scope.round {
+        Some(name) if reader.is_round_signed(name)? => Err(RoundError::Signed(name.clone()).into()),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,45 @@
+//! What the gate needs to know beyond each check's own latest attempt.
+
+use crate::{Reader, Result};
+use countersign_model::{AttemptId, AttemptSummary, CheckKey, Entry, Run, Scope};
+use rusqlite::params;
+
+impl Reader<'_> {
+    /// Every check that has an attempt.
+    pub fn attempted_keys(&self) -> Result<Vec<CheckKey>> {
+        let keys: Vec<(String,)> = self.rows("SELECT DISTINCT key FROM attempts WHERE latest", [])?;
+        Ok(keys.into_iter().map(|(key,)| key.into()).collect())
+    }
+
+    /// The check's last attempt that failed or was decided for good: in the round, or else on `branch` or on none.
+    ///
+    /// One that was skipped, killed or is still open is passed over, so that it cannot hide an earlier failure.
+    pub fn last_conclusive_attempt(
+        &self,
+        key: &CheckKey,
+        branch: Option<&str>,
+        scope: &Scope,
+    ) -> Result<Option<AttemptSummary>> {
+        let query = "SELECT summary FROM attempts
+                     WHERE key = ?1 AND (state NOT IN ('waiting', 'skipped') OR summary ->> 'failed')
+                       AND iif(?3 IS NULL, branch IS NULL OR branch = ?2, round = ?3 AND environment IS ?4)
+                     ORDER BY position DESC LIMIT 1";
+        Ok(self.json_rows(query, params![key.as_str(), branch, scope.round, scope.environment])?.pop())
+    }
+
+    /// The runs that were shards, newest first.
+    pub fn sharded_runs(&self, limit: u32) -> Result<Vec<Run>> {
+        let query = "SELECT body FROM runs JOIN records ON position = record WHERE sharded ORDER BY record DESC LIMIT ?";
+        let runs = self.json_rows(query, [limit])?.into_iter().filter_map(|entry| match entry {
+            Entry::RunStarted(run) => Some(run),
+            _ => None,
+        });
+        Ok(runs.collect())
+    }
+
+    /// Whether this store heard of `attempt` only after it had heard of `run`.
+    pub fn came_after(&self, attempt: &AttemptId, run: &Run) -> Result<bool> {
+        let query = "SELECT attempts.position > runs.record FROM attempts, runs WHERE attempts.id = ? AND runs.id = ?";
+        Ok(self.value(query, [attempt.as_str(), run.id.as_str()])?.unwrap_or(false))
+    }
+}

@@ -1,0 +1,50 @@
+//! Release rounds, and the attempts made in them.
+
+use crate::{Reader, Result};
+use countersign_model::{AttemptId, CheckKey, Entry, Round, Scope, Timestamp};
+use rusqlite::params;
+
+impl Reader<'_> {
+    /// Oldest first.
+    pub fn round_names(&self) -> Result<Vec<String>> {
+        let names: Vec<(String,)> =
+            self.rows("SELECT name FROM round_records GROUP BY name ORDER BY min(record)", [])?;
+        Ok(names.into_iter().map(|(name,)| name).collect())
+    }
+
+    pub fn round(&self, name: &str) -> Result<Option<Round>> {
+        let query = "SELECT at, body FROM round_records JOIN records ON position = record WHERE name = ? ORDER BY record";
+        let mut events = Vec::new();
+        for (at, body) in self.rows::<(i64, String)>(query, [name])? {
+            if let Entry::Round(_, event) = serde_json::from_str(&body)? {
+                events.push((event, Timestamp(at)));
+            }
+        }
+        Ok(Round::replay(name, events))
+    }
+
+    pub fn is_round_signed(&self, name: &str) -> Result<bool> {
+        Ok(self.value::<bool>("SELECT signs FROM round_records WHERE name = ? AND signs", [name])?.is_some())
+    }
+
+    /// The check's rejected attempts in one environment of a round, oldest first.
+    pub fn rejections_in(&self, key: &CheckKey, scope: &Scope) -> Result<Vec<AttemptId>> {
+        let query =
+            "SELECT id FROM attempts WHERE key = ? AND round = ? AND environment IS ? AND state = 'rejected'
+                     ORDER BY position";
+        let ids: Vec<(String,)> = self.rows(query, params![key.as_str(), scope.round, scope.environment])?;
+        Ok(ids.into_iter().map(|(id,)| id.into()).collect())
+    }
+
+    /// Whether anything has happened to one of the round's attempts since the log ended at `position`.
+    pub fn has_round_changed(&self, round: &str, position: i64) -> Result<bool> {
+        let query = "SELECT 1 FROM records JOIN attempts ON attempts.id = records.attempt
+                     WHERE records.position > ? AND round = ?";
+        Ok(self.value::<bool>(query, params![position, round])?.is_some())
+    }
+
+    pub fn has_unfinished_attempts(&self, round: &str) -> Result<bool> {
+        let query = "SELECT 1 FROM attempts INDEXED BY live_attempts WHERE live AND round = ?";
+        Ok(self.value::<bool>(query, [round])?.is_some())
+    }
+}

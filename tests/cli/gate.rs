@@ -1,0 +1,160 @@
+//! What opens the gate, and what must not.
+
+use crate::sandbox::{Sandbox, eventually, failing, passing, subjective, task};
+use crate::terminal::Terminal;
+use nix::sys::signal::Signal;
+use serde_json::{Value, json};
+
+#[track_caller]
+fn states(sandbox: &Sandbox, arguments: &[&str], code: i32) -> Value {
+    let gate = sandbox.run(&[&["gate", "--json"], arguments].concat()).exits(code).json();
+    assert_eq!(gate["open"], code == 0);
+    gate["checks"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|check| (check["id"].as_str().unwrap(), check["state"].clone()))
+        .collect()
+}
+
+#[test]
+fn each_check_has_the_state_of_its_latest_attempt() {
+    let sandbox = Sandbox::with_tasks(
+        &[passing("T1.1"), failing("T2.1"), subjective("T3.1"), passing("T4.1")].concat(),
+    );
+    sandbox.run(&["run", "tasks.md", "--task", "T1.1", "--task", "T2.1", "--task", "T3.1"]).exits(1);
+    let expected = json!({"T1.1": "approved", "T2.1": "failed", "T3.1": "waiting", "T4.1": "never_run"});
+    assert_eq!(states(&sandbox, &[], 1), expected);
+    assert_eq!(states(&sandbox, &["--cycle", "1"], 0), json!({"T1.1": "approved"}));
+    states(&sandbox, &["--cycle", "3"], 3);
+    states(&sandbox, &["--cycle", "9"], 2);
+
+    Terminal::review(&sandbox)
+        .decides("approve Accepted")
+        .answers("yes, no", "n/a No such screen here")
+        .exits(0);
+    sandbox.run(&["run", "tasks.md", "--cycle", "4"]).exits(0);
+    let expected =
+        json!({"T1.1": "approved", "T2.1": "waived", "T3.1": "not_applicable", "T4.1": "approved"});
+    assert_eq!(states(&sandbox, &[], 0), expected);
+}
+
+#[test]
+fn weakening_an_assert_makes_the_approval_stale() {
+    let strict = task("T1", &["Action: `echo paid in full`", "Assert: Console contains \"paid in full\""]);
+    let sandbox = Sandbox::with_tasks(&strict);
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    sandbox.write("tasks.md", strict.replace("\"paid in full\"", "\"paid\""));
+    assert_eq!(states(&sandbox, &[], 3), json!({"T1": "stale"}));
+}
+
+#[test]
+fn moving_reflowing_or_ticking_a_task_changes_nothing() {
+    let sandbox = Sandbox::with_tasks(&(passing("T1") + &passing("T2")));
+    sandbox.commit();
+    sandbox.write("tasks.md", sandbox.read("tasks.md").replace("[ ]", "[x]"));
+    assert_eq!(states(&sandbox, &[], 3), json!({"T1": "never_run", "T2": "never_run"}));
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    let reflowed = passing("T1").replace("Exit code 0", "Exit code\n    0").replace("Task T1", "Task   T1");
+    sandbox.write("tasks.md", format!("# Release\n\n{}\n\n{reflowed}", passing("T2")));
+    states(&sandbox, &[], 0);
+}
+
+#[test]
+fn a_watched_file_makes_an_approval_stale_and_fresh_watches_them_all() {
+    let watching = task("T1", &["Action: `true`", "Assert: Exit code 0", "Watches: `src/**/*.rs`"]);
+    let sandbox = Sandbox::with_tasks(&(watching + &passing("T2")));
+    sandbox.commit();
+    sandbox.write("src/deep/lib.rs", "one");
+    sandbox.run(&["run", "tasks.md", "--tick"]).exits(0);
+    sandbox.commit();
+    states(&sandbox, &["--fresh"], 0);
+
+    sandbox.write("README", "words");
+    states(&sandbox, &[], 0);
+    assert_eq!(states(&sandbox, &["--fresh"], 3), json!({"T1": "stale", "T2": "stale"}));
+    sandbox.write("src/deep/lib.rs", "two");
+    assert_eq!(states(&sandbox, &[], 3), json!({"T1": "stale", "T2": "approved"}));
+}
+
+#[test]
+fn deleting_a_failing_task_keeps_the_gate_closed_until_a_person_retires_it() {
+    let sandbox = Sandbox::with_tasks(&(passing("T1") + &failing("T2")));
+    sandbox.commit();
+    sandbox.run(&["run", "tasks.md"]).exits(1);
+    Terminal::review(&sandbox).decides("reject Broken").exits(1);
+    // A later attempt that nobody decided hides nothing.
+    sandbox.write("tasks.md", passing("T1") + &subjective("T2"));
+    sandbox.run(&["run", "tasks.md"]).exits(3);
+    sandbox.write("tasks.md", passing("T1"));
+    assert_eq!(states(&sandbox, &[], 3), json!({"T1": "approved", "T2": "removed"}));
+    states(&sandbox, &["tasks.md"], 3);
+
+    sandbox.git(&["switch", "-qc", "elsewhere"]);
+    states(&sandbox, &[], 0);
+    sandbox.git(&["switch", "-q", "main"]);
+    Terminal::review(&sandbox)
+        .answers("yes, no", "skip")
+        .answers("retire NOTE", "retire Feature dropped")
+        .exits(3);
+    states(&sandbox, &[], 0);
+}
+
+#[test]
+fn an_invalid_task_keeps_the_gate_closed() {
+    let sandbox = Sandbox::with_tasks(&passing("T1"));
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    sandbox.write("tasks.md", passing("T1") + &task("T2", &["Action: `true`"]));
+    assert_eq!(states(&sandbox, &[], 2), json!({"T1": "approved"}));
+}
+
+#[test]
+fn a_killed_run_leaves_no_earlier_approval_standing() {
+    let hangs =
+        task("T1", &["Action: `if [ -e hang ]; then touch hanging; sleep 60; fi`", "Assert: Exit code 0"]);
+    let sandbox = Sandbox::with_tasks(&(hangs + &passing("T2")));
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    sandbox.write("hang", "");
+    let run = sandbox.start(&["run", "tasks.md"]);
+    eventually("the first task", || sandbox.has("hanging").then_some(()));
+    run.signal(Signal::SIGKILL);
+    run.wait();
+    assert_eq!(states(&sandbox, &[], 3), json!({"T1": "waiting", "T2": "waiting"}));
+    sandbox.run(&["gate"]).prints("interrupted");
+}
+
+#[test]
+fn this_worktrees_attempt_speaks_before_a_later_one_elsewhere() {
+    let sandbox = Sandbox::with_tasks(&task("T1", &["Action: `test -e ready`", "Assert: Exit code 0"]));
+    sandbox.commit();
+    let other = sandbox.outside("other");
+    sandbox.git(&["worktree", "add", "-q", other.to_str().unwrap()]);
+    sandbox.run(&["run", "tasks.md"]).exits(1);
+    std::fs::write(other.join("ready"), "").unwrap();
+    sandbox.run(&["-C", other.to_str().unwrap(), "run", "tasks.md"]).exits(0);
+    assert_eq!(states(&sandbox, &[], 1), json!({"T1": "failed"}));
+}
+
+#[test]
+fn shards_split_the_checks_and_a_lost_one_is_named_despite_older_approvals() {
+    let sandbox =
+        Sandbox::with_tasks(&(1..=12).map(|number| passing(&format!("T{number}"))).collect::<String>());
+    sandbox.commit();
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    sandbox.commit();
+    let run_shard = |shard| {
+        sandbox
+            .run(&["run", "tasks.md", "--shard", shard, "--json"])
+            .exits(0)
+            .json()
+            .as_array()
+            .unwrap()
+            .len()
+    };
+    let first_and_last = run_shard("1/3") + run_shard("3/3");
+    sandbox.run(&["gate"]).exits(3).prints("shard 2/3 is missing");
+    assert_eq!(first_and_last + run_shard("2/3"), 12);
+    states(&sandbox, &[], 0);
+    assert_eq!(run_shard("999/1000"), 0);
+    sandbox.run(&["run", "tasks.md", "--shard", "4/3"]).exits(2).says("I/N");
+}

@@ -1,0 +1,112 @@
+//! Release rounds from a script.
+
+use crate::sandbox::{Sandbox, failing, passing, task};
+use crate::terminal::Terminal;
+use serde_json::json;
+
+fn needs(id: &str, file: &str) -> String {
+    task(id, &[&format!("Action: `test -e {file}`"), "Assert: Exit code 0"])
+}
+
+fn sign(sandbox: &Sandbox, arguments: &[&str]) -> Terminal {
+    let mut terminal = Terminal::start(sandbox.command(&[&["round", "sign"], arguments].concat()));
+    terminal.answers("Sign it off as Test Reviewer", "yes");
+    terminal
+}
+
+#[test]
+fn a_round_starts_closed_and_counts_each_environment_apart() {
+    let sandbox = Sandbox::with_tasks(&needs("T1", "ready"));
+    sandbox.write("ready", "");
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    sandbox
+        .run(&[
+            "round",
+            "start",
+            "2.4",
+            "--environment",
+            "Windows",
+            "--environment",
+            "Docker",
+            "--build",
+            "b1",
+        ])
+        .exits(0);
+    sandbox.run(&["gate", "--round", "2.4"]).exits(3).prints("never run in Windows");
+
+    let run_in =
+        |environment| sandbox.run(&["run", "tasks.md", "--round", "2.4", "--environment", environment]);
+    std::fs::remove_file(sandbox.root.join("ready")).unwrap();
+    run_in("Windows").exits(1);
+    sandbox.write("ready", "");
+    run_in("Docker").exits(0);
+    sandbox.run(&["gate", "--round", "2.4"]).exits(1).prints("failed in Windows");
+
+    sandbox.run(&["round", "build", "2.4", "b2"]).exits(0);
+    Terminal::review(&sandbox).decides("retry").exits(0);
+    sandbox.run(&["gate", "--round", "2.4"]).exits(0);
+    let cells = &sandbox.run(&["round", "show", "--json"]).exits(0).json()["rows"][0]["cells"];
+    assert_eq!(json!([cells[0]["build"], cells[1]["build"]]), json!(["b2", "b1"]));
+}
+
+#[test]
+fn an_unknown_round_or_environment_lists_the_known_ones() {
+    let sandbox = Sandbox::with_tasks(&passing("T1"));
+    sandbox.run(&["round", "start", "2.4", "--environment", "Windows", "--environment", "Docker"]).exits(0);
+    sandbox.run(&["gate", "--round", "2.5"]).exits(2).says("the rounds are 2.4");
+    sandbox
+        .run(&["run", "tasks.md", "--round", "2.4", "--environment", "Mac"])
+        .exits(2)
+        .says("Windows, Docker");
+    sandbox.run(&["run", "tasks.md", "--round", "2.4"]).exits(2).says("needs an environment");
+    sandbox.run(&["run", "tasks.md", "--environment", "Docker"]).exits(2).says("no round was given");
+    sandbox.run(&["round", "start", "2.4"]).exits(2).says("already");
+    sandbox.run(&["round", "start", "2.5", "gone.md"]).exits(2).says("does not exist");
+    assert!(sandbox.history().is_empty());
+}
+
+#[test]
+fn signing_needs_a_person_and_a_reason_if_the_gate_is_closed_and_then_freezes_the_round() {
+    let sandbox = Sandbox::with_tasks(&(passing("T1") + &failing("T2")));
+    sandbox.run(&["round", "start", "1.0"]).exits(0);
+    sandbox.run(&["run", "tasks.md", "--round", "1.0"]).exits(1);
+    sandbox.run(&["round", "sign", "1.0", "--reason", "Ship it"]).exits(2).says("needs a terminal");
+    sign(&sandbox, &["1.0"]).shows("T2 Task T2: failed").shows("give a reason").exits(2);
+    sign(&sandbox, &["1.0", "--reason", "Ships disabled"]).exits(0);
+
+    let signed = sandbox.run(&["round", "show", "1.0", "--json"]).exits(0).json();
+    assert_eq!(signed["signature"]["reason"], "Ships disabled");
+    sandbox.run(&["run", "tasks.md", "--round", "1.0"]).exits(2).says("signed off");
+    sandbox.run(&["round", "build", "1.0", "b2"]).exits(2).says("signed off");
+    Terminal::review(&sandbox).shows("Nothing else is waiting").exits(0);
+    sandbox.write("tasks.md", passing("T9"));
+    assert_eq!(sandbox.run(&["round", "show", "1.0", "--json"]).exits(0).json(), signed);
+}
+
+#[test]
+fn a_round_is_compared_with_the_one_before() {
+    let sandbox = Sandbox::with_tasks(&[passing("T1"), failing("T2"), passing("T3"), passing("T4")].concat());
+    sandbox.run(&["round", "start", "1.0"]).exits(0);
+    sandbox.run(&["run", "tasks.md", "--round", "1.0"]).exits(1);
+    sign(&sandbox, &["1.0", "--reason", "Known"]).exits(0);
+
+    sandbox.write("tasks.md", [failing("T1"), passing("T2"), passing("T4"), passing("T5")].concat());
+    sandbox.run(&["round", "start", "1.1"]).exits(0);
+    sandbox.run(&["run", "tasks.md", "--round", "1.1"]).exits(1);
+    let comparison = &sandbox.run(&["round", "show", "--json"]).exits(0).json()["comparison"];
+    let changes: Vec<_> =
+        comparison["changes"].as_array().unwrap().iter().map(|it| json!([it["id"], it["change"]])).collect();
+    assert_eq!(
+        json!(changes),
+        json!([["T1", "newly_failing"], ["T2", "fixed"], ["T5", "new"], ["T3", "dropped"]])
+    );
+}
+
+#[test]
+fn a_check_that_failed_cannot_leave_its_round_by_being_deleted() {
+    let sandbox = Sandbox::with_tasks(&(passing("T1") + &failing("T2")));
+    sandbox.run(&["round", "start", "1.0", "tasks.md"]).exits(0);
+    sandbox.run(&["run", "tasks.md", "--round", "1.0"]).exits(1);
+    sandbox.write("tasks.md", passing("T1"));
+    sandbox.run(&["gate", "--round", "1.0"]).exits(3).prints("removed");
+}
