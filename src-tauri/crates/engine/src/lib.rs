@@ -4,8 +4,8 @@
 //! store: it starts runs, answers their questions, and says what is signed off.
 
 mod board;
-mod checklist;
 mod carry;
+mod checklist;
 mod demo;
 mod desk;
 mod error;
