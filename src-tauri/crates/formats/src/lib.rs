@@ -6,6 +6,7 @@ mod ids;
 mod outline;
 pub mod plans;
 pub mod report;
+pub mod results;
 pub mod tasks;
 pub mod text;
 

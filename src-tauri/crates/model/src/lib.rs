@@ -23,6 +23,7 @@ mod round;
 mod run;
 mod segment;
 mod step;
+pub mod suite;
 mod summary;
 
 pub use answer::*;

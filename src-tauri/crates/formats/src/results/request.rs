@@ -1,0 +1,112 @@
+//! A request to the coordinator, in YAML or JSON.
+
+use crate::text;
+use countersign_model::Diagnostic;
+use countersign_model::suite::{SuiteError, SuiteErrorKind, SuiteRequest};
+use serde_json::{Map, Value};
+
+const MAX_DEPTH: usize = 128;
+
+/// The request, and a warning for each key that means nothing.
+pub fn read_request(file: &str, bytes: &[u8]) -> Result<(SuiteRequest, Vec<String>), SuiteError> {
+    let fields = parse(file, bytes).map_err(|it| SuiteError::about(SuiteErrorKind::ValidationError, &it))?;
+    let (request, unknown) = Fields(fields).into_request().map_err(|error| {
+        SuiteError { message: format!("{file}: {}", error.message), ..error }.with("path", file)
+    })?;
+    Ok((
+        request,
+        unknown.iter().map(|key| format!("{file}: the key {key:?} is unknown, and ignored")).collect(),
+    ))
+}
+
+fn parse(file: &str, bytes: &[u8]) -> Result<Map<String, Value>, Diagnostic> {
+    // Text pasted from a document has spaces that YAML does not take for spaces.
+    let text = text::decode(file, bytes)?.replace('\u{a0}', " ");
+    let options = serde_saphyr::options! {
+        budget: serde_saphyr::budget! { max_depth: MAX_DEPTH },
+        with_snippet: false,
+    };
+    let value = serde_json::from_str(&text).or_else(|_| serde_saphyr::from_str_with_options(&text, options));
+    match value {
+        Ok(Value::Object(fields)) => Ok(fields),
+        Ok(Value::Null) => Ok(Map::new()),
+        Ok(_) => Err(Diagnostic::new(file, "a request is a set of keys and values")
+            .help("start it with a line such as  test_request: Run all tests")),
+        Err(error) => {
+            let problem = Diagnostic::new(file, format!("this is not valid YAML or JSON: {error}"));
+            let line = error.location().and_then(|place| u32::try_from(place.line()).ok());
+            Err(Diagnostic { line, ..problem }
+                .help("indent with spaces, and put patterns in straight quotes"))
+        }
+    }
+}
+
+/// The keys that have not been taken yet.
+struct Fields(Map<String, Value>);
+
+impl Fields {
+    fn into_request(mut self) -> Result<(SuiteRequest, Vec<String>), SuiteError> {
+        // A key counts on either side of `context`, so that a slip in indenting loses no threshold.
+        match self.take("context") {
+            Some(Value::Object(context)) => self.0.extend(context),
+            Some(other) => return Err(wrong_type("context", &other, "keys and values")),
+            None => {}
+        }
+        let request = SuiteRequest {
+            test_request: self.text("test_request")?.unwrap_or_default(),
+            complexity: self.complexity()?.unwrap_or(SuiteRequest::default().complexity),
+            test_results_dir: self.text("test_results_dir")?,
+            topic_path: self.text("topic_path")?,
+            test_categories: self.list("test_categories")?,
+            test_result_paths: self.list("test_result_paths")?,
+            plan_file: self.text("plan_file")?,
+            test_file_patterns: self.list("test_file_patterns")?,
+            coverage_threshold: self.number("coverage_threshold")?,
+        };
+        request.validate()?;
+        Ok((request, self.0.into_iter().map(|(key, _)| key).collect()))
+    }
+
+    fn take(&mut self, key: &str) -> Option<Value> {
+        self.0.shift_remove(key).filter(|value| !value.is_null())
+    }
+
+    fn text(&mut self, key: &str) -> Result<Option<String>, SuiteError> {
+        let text = self.take(key).map(|value| text_of(key, &value)).transpose()?;
+        Ok(text.filter(|text| !text.is_empty()))
+    }
+
+    fn list(&mut self, key: &str) -> Result<Vec<String>, SuiteError> {
+        match self.take(key) {
+            Some(Value::Array(items)) => items.iter().map(|item| text_of(key, item)).collect(),
+            Some(single) => Ok(vec![text_of(key, &single)?]),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn number(&mut self, key: &str) -> Result<Option<f64>, SuiteError> {
+        let number_of = |value: Value| {
+            let written = || text_of(key, &value).ok()?.trim_end_matches('%').trim().parse().ok();
+            value.as_f64().or_else(written).ok_or_else(|| wrong_type(key, &value, "a number"))
+        };
+        self.take(key).map(number_of).transpose()
+    }
+
+    fn complexity(&mut self) -> Result<Option<u8>, SuiteError> {
+        let whole =
+            |number: f64| number.to_string().parse().map_err(|_| SuiteError::complexity_out_of_range(number));
+        self.number("complexity")?.map(whole).transpose()
+    }
+}
+
+/// Curly quotes around a value are no quotes to YAML, but were meant as such.
+fn text_of(key: &str, value: &Value) -> Result<String, SuiteError> {
+    let text = value.as_str().ok_or_else(|| wrong_type(key, value, "text"))?.trim();
+    let unquoted = text.strip_prefix(['“', '‘']).and_then(|rest| rest.strip_suffix(['”', '’']));
+    Ok(unquoted.unwrap_or(text).to_owned())
+}
+
+fn wrong_type(key: &str, value: &Value, expected: &str) -> SuiteError {
+    let shown: String = value.to_string().chars().take(60).collect();
+    SuiteError::invalid_field(key, format!("{key} is {shown}; give {expected}"))
+}

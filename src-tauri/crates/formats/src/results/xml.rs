@@ -1,0 +1,213 @@
+//! XML as a stream of elements. Entities that a document declares are never expanded or fetched.
+//!
+//! quick-xml reads the tags. Text is taken from the stream here, since quick-xml would hold all of a
+//! gigabyte of `system-out` in memory.
+
+use super::Flaw;
+use super::excerpt::Excerpt;
+use super::stream::TextStream;
+use quick_xml::errors::Error;
+use quick_xml::escape::{resolve_xml_entity, unescape};
+use quick_xml::events::{BytesStart, Event};
+use std::borrow::Cow;
+use std::io::BufRead;
+
+const MAX_DEPTH: usize = 1024;
+const CDATA_START: &[u8] = b"<![CDATA[";
+const CDATA_END: &[u8] = b"]]>";
+
+/// What a format does with a document's elements.
+pub(super) trait Visitor {
+    fn open(&mut self, element: &Element) -> Result<Content, Flaw>;
+
+    /// `text` is empty unless `open` asked for it.
+    fn close(&mut self, name: &str, text: String);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Content {
+    /// Visit the children, and pass over the text.
+    Children,
+    /// Keep the head and tail of all the text within, and visit no child.
+    Text,
+    Ignore,
+}
+
+pub(super) struct Element<'a>(BytesStart<'a>);
+
+impl Element<'_> {
+    pub(super) fn name(&self) -> &str {
+        self.0.local_name().into_inner()
+    }
+
+    /// The values of some attributes, in one pass. One that is absent is empty.
+    pub(super) fn attributes<const N: usize>(&self, names: [&str; N]) -> [Cow<'_, str>; N] {
+        let mut values = [const { Cow::Borrowed("") }; N];
+        for attribute in self.0.attributes().with_checks(false).flatten() {
+            if let Some(place) = names.iter().position(|name| *name == attribute.key.0) {
+                let value = attribute.value;
+                values[place] = if value.contains('&') { Cow::Owned(unescaped(&value)) } else { value };
+            }
+        }
+        values
+    }
+}
+
+pub(super) struct XmlReader<'s, 'a> {
+    reader: quick_xml::Reader<&'s mut TextStream<'a>>,
+    /// The root's tag, once `root` has read it.
+    root: Option<Event<'static>>,
+}
+
+impl<'s, 'a> XmlReader<'s, 'a> {
+    pub(super) fn new(stream: &'s mut TextStream<'a>) -> Self {
+        let mut reader = quick_xml::Reader::from_reader(stream);
+        reader.config_mut().allow_dangling_amp = true;
+        Self { reader, root: None }
+    }
+
+    /// Reads up to the root element, and gives its name.
+    pub(super) fn root(&mut self) -> Result<String, Flaw> {
+        let mut buffer = Vec::new();
+        loop {
+            let event = self.reader.read_event_into(&mut buffer).map_err(flaw)?;
+            match &event {
+                Event::Start(start) | Event::Empty(start) => {
+                    let name = start.local_name().into_inner().to_owned();
+                    self.root = Some(event.into_owned());
+                    return Ok(name);
+                }
+                Event::Eof => return Err(Flaw::CutOff("it has no element".to_owned())),
+                _ => buffer.clear(),
+            }
+        }
+    }
+
+    /// Visits the root and everything after it.
+    pub(super) fn visit(mut self, visitor: &mut impl Visitor) -> Result<(), Flaw> {
+        let (mut buffer, mut depth) = (Vec::new(), 0);
+        // The depth of the element whose children are not visited, and its text if that is wanted.
+        let mut leaf: Option<(usize, Option<Excerpt>)> = None;
+        loop {
+            buffer.clear();
+            let event = match self.root.take() {
+                Some(root) => root,
+                None => {
+                    self.read_text(leaf.as_mut().and_then(|(_, text)| text.as_mut()))?;
+                    self.reader.read_event_into(&mut buffer).map_err(flaw)?
+                }
+            };
+            match event {
+                Event::Start(_) if depth == MAX_DEPTH => {
+                    return Err(Flaw::Damaged(format!("its elements are nested over {MAX_DEPTH} deep")));
+                }
+                Event::Start(start) => {
+                    depth += 1;
+                    if leaf.is_none() {
+                        leaf = match visitor.open(&Element(start))? {
+                            Content::Children => None,
+                            Content::Text => Some((depth, Some(Excerpt::default()))),
+                            Content::Ignore => Some((depth, None)),
+                        };
+                    }
+                }
+                Event::Empty(start) if leaf.is_none() => {
+                    let element = Element(start);
+                    visitor.open(&element)?;
+                    visitor.close(element.name(), String::new());
+                }
+                Event::End(end) => {
+                    let text = leaf.take_if(|(at, _)| *at == depth).and_then(|(_, text)| text);
+                    if leaf.is_none() {
+                        visitor.close(
+                            end.local_name().into_inner(),
+                            text.map(|it| it.raw()).unwrap_or_default(),
+                        );
+                    }
+                    depth -= 1;
+                }
+                Event::Eof if depth == 0 => return Ok(()),
+                Event::Eof => return Err(Flaw::CutOff("its root element is never closed".to_owned())),
+                _ => {}
+            }
+        }
+    }
+
+    /// Reads text and CDATA up to the next tag.
+    fn read_text(&mut self, mut kept: Option<&mut Excerpt>) -> Result<(), Flaw> {
+        let stream = self.reader.get_mut();
+        loop {
+            match &mut kept {
+                Some(kept) => read_escaped(stream, kept)?,
+                None => _ = stream.read_up_to(b'<', |_| {})?,
+            }
+            if !stream.peek(CDATA_START.len())?.starts_with(CDATA_START) {
+                return Ok(());
+            }
+            stream.consume(CDATA_START.len());
+            read_cdata(stream, |piece| kept.iter_mut().for_each(|kept| kept.push(piece)))?;
+        }
+    }
+}
+
+fn read_escaped(stream: &mut TextStream, kept: &mut Excerpt) -> Result<(), Flaw> {
+    const LONGEST_ENTITY: usize = 12;
+    loop {
+        let ahead = stream.peek(2 * LONGEST_ENTITY)?;
+        let plain = memchr::memchr2(b'<', b'&', ahead).unwrap_or(ahead.len());
+        let length = match ahead.first() {
+            None | Some(b'<') => return Ok(()),
+            Some(b'&') => {
+                let (text, length) = entity(&ahead[..ahead.len().min(LONGEST_ENTITY)]);
+                kept.push(text.as_bytes());
+                length
+            }
+            Some(_) => {
+                kept.push(&ahead[..plain]);
+                plain
+            }
+        };
+        stream.consume(length);
+    }
+}
+
+fn read_cdata(stream: &mut TextStream, mut take: impl FnMut(&[u8])) -> Result<(), Flaw> {
+    while stream.read_up_to(b']', &mut take)? {
+        if stream.peek(CDATA_END.len())?.starts_with(CDATA_END) {
+            stream.consume(CDATA_END.len());
+            return Ok(());
+        }
+        take(b"]");
+        stream.consume(1);
+    }
+    Err(Flaw::CutOff("a CDATA section is never closed".to_owned()))
+}
+
+/// What the reference at the start of `bytes` stands for, and its length. Any but XML's own stays as written.
+fn entity(bytes: &[u8]) -> (Cow<'_, str>, usize) {
+    let reference = memchr::memchr(b';', bytes).and_then(|end| str::from_utf8(&bytes[..=end]).ok());
+    let resolved = reference.and_then(|reference| {
+        let named = resolve_xml_entity(&reference[1..reference.len() - 1]).map(Cow::Borrowed);
+        Some((named.or_else(|| unescape(reference).ok())?, reference.len()))
+    });
+    resolved.unwrap_or((Cow::Borrowed("&"), 1))
+}
+
+fn unescaped(value: &str) -> String {
+    let mut pieces = value.split('&');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let piece = format!("&{piece}");
+        let (resolved, length) = entity(piece.as_bytes());
+        text.extend([&resolved, &piece[length..]]);
+    }
+    text
+}
+
+fn flaw(error: Error) -> Flaw {
+    match error {
+        Error::Io(error) => Flaw::Io(std::io::Error::new(error.kind(), error.to_string())),
+        Error::Syntax(error) => Flaw::CutOff(error.to_string()),
+        other => Flaw::Damaged(other.to_string()),
+    }
+}
