@@ -48,7 +48,7 @@ impl Block {
 
     /// The items under "- Steps: do these" are steps of their own.
     fn is_a_list_label(&self, opener: &Line) -> bool {
-        self.role != Role::Aside && Part::leading(opener.text).is_some() && !opener.is_numbered()
+        self.role != Role::Aside && Part::leading(opener).is_some() && !opener.is_numbered()
     }
 
     /// One line may hold a step and its result, or all of "1. … 2. …".

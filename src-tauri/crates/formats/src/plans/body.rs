@@ -24,13 +24,15 @@ struct Scope<'a> {
 pub(super) struct Body<'a> {
     lines: &'a [Line<'a>],
     blocks: Vec<Block>,
+    /// What the last heading that named a part stands for.
+    part: Role,
     /// Innermost last. Expected is often nested in Steps, which go on after it.
     scopes: Vec<Scope<'a>>,
 }
 
 impl<'a> Body<'a> {
     pub(super) fn new(lines: &'a [Line<'a>]) -> Self {
-        Self { lines, blocks: Vec::new(), scopes: Vec::new() }
+        Self { lines, blocks: Vec::new(), part: Role::Loose, scopes: Vec::new() }
     }
 
     /// Reads the case's own section, a section named as a part, or one under such a part.
@@ -42,8 +44,14 @@ impl<'a> Body<'a> {
             Some(part) => {
                 (Role::Step(part.field), section.title.split_once(':').map_or("", |(_, rest)| rest.trim()))
             }
-            None => (self.scopes.first().map_or(Role::Loose, |scope| scope.role), section.title.as_str()),
+            None if part::is_aside(&section.title) => (Role::Aside, ""),
+            // Under Steps, a heading is a step. Under Expected, it only groups the results.
+            None if self.part == Role::Step(Field::Action) => (self.part, section.title.as_str()),
+            None => (self.part, ""),
         };
+        if section.part.is_some() {
+            self.part = role;
+        }
         self.scopes = vec![Scope { role, label: None, is_complete: false, start: self.blocks.len() }];
         match part::split_at_expected(opener.text).filter(|_| section.opens_in_bold()) {
             Some((_, expected)) => {
@@ -120,7 +128,7 @@ impl<'a> Body<'a> {
         if line.kind != Kind::Text {
             return None;
         }
-        if let Some((part, text)) = Part::leading(line.text) {
+        if let Some((part, text)) = Part::leading(line) {
             return Some((Role::Step(part.field), text));
         }
         if line.has_checkbox && line.text.len() < 16 && part::is_aside(line.text) {

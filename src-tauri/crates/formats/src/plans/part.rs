@@ -1,15 +1,17 @@
 //! The names that authors give to the parts of a case, as labels, sub-headings or columns.
 
 use super::{is_one_of, key};
-use crate::outline::Label;
+use crate::outline::{Kind, Label, Line};
 use countersign_model::{Field, Segment, segments};
 
 const STEPS: &str = "steps teststeps testingsteps stepstoreproduce stepstotest stepstoverify stepstoexecute \
     stepstoperform reproductionsteps reprosteps verificationsteps manualsteps manualteststeps executionsteps \
     testcasesteps procedure testprocedure";
-/// What may follow "Expected". "Expected duration" is no part.
+/// What may follow "Expected" in a heading.
 const OUTCOMES: &str = " result results behavior behaviour behaviors behaviours outcome outcomes output outputs \
     response state ui logs error";
+/// "Expected duration" is about the plan, not about the software.
+const SCHEDULE: &str = "time duration date effort completion runtime";
 const OTHER_STEPS: &str = "step teststep action actions test when howtotest whattodo instructions";
 const OTHER_EXPECTED: &str = "expect expectation expectations verify verification check then assert passcriteria \
     successcriteria acceptancecriteria passif";
@@ -19,7 +21,8 @@ const CLEANUP: &str = "cleanup teardown";
 /// Someone's earlier run, and remarks about the case.
 const ASIDES: &str = "result results testresult status actual actualresult actualresults actualbehavior pass fail \
     passfail passed failed blocked skipped reported severity reason evidence tester testedby date note notes comment \
-    comments priority objective purpose goal description postcondition postconditions";
+    comments priority objective purpose goal description postcondition postconditions knownbugs knownissues \
+    troubleshooting references";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Part {
@@ -44,23 +47,33 @@ impl Part {
         Some(Self { field, makes_a_case })
     }
 
-    /// The part whose label `text` starts with, and the text after the label.
-    pub(super) fn leading(text: &str) -> Option<(Self, &str)> {
+    /// The part whose label `line` starts with, and the text after the label.
+    pub(super) fn leading<'a>(line: &Line<'a>) -> Option<(Self, &'a str)> {
+        if line.kind != Kind::Text {
+            return None;
+        }
         // A tick or an arrow often comes first.
-        let text = text.trim_start_matches(|char: char| !char.is_ascii() || " ->=".contains(char));
+        let text = line.text.trim_start_matches(|char: char| !char.is_ascii() || " ->=".contains(char));
         let Some(label) = Label::leading(text) else {
             let is_bare_name =
-                text.len() < 24 && text.chars().all(|char| char.is_alphabetic() || char == ' ');
-            return is_bare_name
-                .then(|| Self::named(text))
-                .flatten()
-                .filter(|it| it.makes_a_case)
-                .map(|it| (it, ""));
+                !line.is_item() && text.chars().all(|char| char.is_ascii_alphabetic() || char == ' ');
+            return Self::named(text).filter(|part| is_bare_name && part.makes_a_case).map(|part| (part, ""));
         };
         // In "**Verify** the total", the word belongs to the sentence.
-        let part = Self::named(label.name)
-            .filter(|it| it.makes_a_case || label.has_colon || label.value.is_empty())?;
-        Some((part, label.value))
+        let is_label = label.has_colon || label.value.is_empty();
+        Some((Self::labelled(label.name).filter(|_| is_label)?, label.value))
+    }
+
+    /// A label may say more than a heading, as in `Steps for Windows:` or `Expected on the phone:`.
+    fn labelled(name: &str) -> Option<Self> {
+        let mut words = name.split(' ').map(key).filter(|word| !word.is_empty());
+        let field = match words.next()?.as_str() {
+            "steps" => Field::Action,
+            "expected" if words.any(|word| is_one_of(&word, SCHEDULE)) => return None,
+            "expected" => Field::Assert,
+            _ => return Self::named(name),
+        };
+        Some(Self { field, makes_a_case: true })
     }
 }
 

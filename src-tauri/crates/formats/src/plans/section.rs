@@ -122,8 +122,7 @@ fn opens_in_bold(lines: &[Line]) -> bool {
             .take(3)
             .any(|word| word.starts_with(|char: char| char.is_ascii_digit()) || is_case_id(word));
     let following = lines[1..].iter().filter(|next| next.kind != Kind::Blank);
-    let part_of =
-        |next: &Line| Part::leading(next.text).filter(|_| next.kind == Kind::Text).map(|(part, _)| part);
+    let part_of = |next: &Line| Part::leading(next).map(|(part, _)| part);
 
     if line.is_item() {
         // A list of requirements starts with bold ids too.

@@ -5,8 +5,8 @@ use super::case::Case;
 use super::part::{Part, split_at_expected};
 use super::section::{Plan, Section};
 use super::{Found, block};
-use crate::outline::{Kind, Line};
-use countersign_model::Field;
+use crate::outline::Line;
+use countersign_model::{Field, StepBody};
 use std::collections::HashMap;
 
 pub(super) fn find(plan: &Plan) -> Vec<Found> {
@@ -24,7 +24,11 @@ pub(super) fn find(plan: &Plan) -> Vec<Found> {
             members[case].push(index);
         }
     }
-    members.iter().filter_map(|members| read(plan, members)).collect()
+    members
+        .iter()
+        .filter_map(|members| read(plan, members))
+        .filter(|found| !is_blank_form(&found.case))
+        .collect()
 }
 
 /// For each section that is named as a part, the section that it is a part of.
@@ -80,8 +84,7 @@ fn cases(plan: &Plan, owners: &[Option<usize>]) -> Vec<bool> {
 }
 
 fn labels<'a>(lines: &'a [Line]) -> impl Iterator<Item = Part> + 'a {
-    let lines = lines.iter().filter(|line| line.kind == Kind::Text);
-    lines.filter_map(|line| Part::leading(line.text)).map(|(part, _)| part).filter(|part| part.makes_a_case)
+    lines.iter().filter_map(Part::leading).map(|(part, _)| part).filter(|part| part.makes_a_case)
 }
 
 fn has_label(lines: &[Line]) -> bool {
@@ -93,6 +96,19 @@ fn has_label(lines: &[Line]) -> bool {
 
 fn has_steps(lines: &[Line]) -> bool {
     labels(lines).any(|part| part.field == Field::Action)
+}
+
+/// Many a plan ends with a form for reporting bugs, whose Steps and Expected are yet to be filled in.
+fn is_blank_form(case: &Case) -> bool {
+    let title = case.title.to_lowercase();
+    let is_placeholder =
+        |text: &str| text.starts_with(['[', '<', '(', '_', '{']) || !text.contains(char::is_alphabetic);
+    let mut results = case.steps.iter().filter(|step| step.body == StepBody::Human).peekable();
+    let is_blank = match results.peek() {
+        Some(_) => results.all(|step| is_placeholder(&step.text)),
+        None => case.steps.iter().all(|step| is_placeholder(&step.text)),
+    };
+    is_blank && ["template", "report", "bug", "issue", "defect"].iter().any(|word| title.contains(word))
 }
 
 /// The case that is made of `members`, the first of which is its own section.

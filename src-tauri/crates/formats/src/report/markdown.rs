@@ -40,7 +40,10 @@ pub fn bug_report(attempt: &Attempt, console: &ConsoleExcerpt) -> String {
 
 fn short(attempt: &Attempt) -> String {
     let matched = attempt.results.iter().flatten().filter(|result| result.spot.is_some());
-    let matched: Vec<_> = matched.filter_map(|result| result.actual.as_deref()).map(brief).collect();
+    let matched: Vec<_> = matched
+        .filter_map(|result| result.actual.as_deref())
+        .map(|line| format!("matched: {}", brief(line)))
+        .collect();
     let result = [result(attempt)].into_iter().chain(matched).collect::<Vec<_>>().join("; ");
     let advice = decision(attempt).map_or_else(|| advice(attempt), |decision| format!("Approve. {decision}"));
     let lines =
@@ -96,8 +99,13 @@ fn list(name: &str, items: impl IntoIterator<Item = String>) -> Option<String> {
 
 /// A list item's text starts a block, where more characters have a meaning.
 fn as_item(text: &str) -> String {
-    let escape = if text.starts_with(['#', '>', '-', '+', '[']) { "\\" } else { "" };
-    format!("{escape}{text}")
+    let rest = text.trim_start_matches(|char: char| char.is_ascii_digit());
+    let number = &text[..text.len() - rest.len()];
+    let opens_a_block = match number {
+        "" => rest.starts_with(['#', '>', '-', '+', '[', '~']),
+        _ => rest.starts_with(". ") || rest.starts_with(") "),
+    };
+    format!("{number}{}{rest}", if opens_a_block { "\\" } else { "" })
 }
 
 fn brief(text: &str) -> String {

@@ -38,7 +38,7 @@ impl Entry {
     /// Whether `line`, which has no label, goes on with this entry.
     fn takes(&self, line: &Line, after_blank: bool) -> bool {
         let is_deeper = line.indent > self.value.indent;
-        let awaits_more = match self.value.parts.last() {
+        let awaits_more = || match self.value.parts.last() {
             Some(Part::Text(text)) => text.ends_with(':') || super::command::lead_in(text).is_some(),
             Some(Part::Fence(_)) => false,
             None => self.value.items.is_empty(),
@@ -50,7 +50,7 @@ impl Entry {
             _ if line.is_item() => {
                 is_deeper || (self.layout == Layout::Inline && self.role != Role::Description)
             }
-            _ => is_deeper || !after_blank || awaits_more,
+            _ => is_deeper || !after_blank || awaits_more(),
         }
     }
 }

@@ -61,9 +61,7 @@ fn are_several_quotations(pieces: &[String]) -> bool {
 
 /// One file's path, in quotes or bare. It may have spaces.
 pub(super) fn path(text: &str) -> Option<String> {
-    let path = quotation(text).or_else(|| (!is_more_than_a_path(text)).then(|| text.to_owned()))?;
-    // A glob, a variable or a placeholder names no file as it stands.
-    (!path.contains(['*', '?', '$', '<', '{'])).then_some(path)
+    quotation(text).or_else(|| (!is_more_than_a_path(text)).then(|| text.to_owned()))
 }
 
 fn is_more_than_a_path(text: &str) -> bool {

@@ -57,7 +57,10 @@ impl<'a> Place<'a> {
 
     /// The lines of the checkboxes that may be ticked only once the task that starts at `head` is approved.
     pub(super) fn checkboxes_of(&self, head: &Line) -> Vec<u32> {
-        let around = || self.items.iter().rev().find(|item| item.indent < head.indent && item.has_checkbox);
+        // A task that is a list item is just one part of the item around it.
+        let around = || {
+            self.items.last().filter(|item| !head.is_item() && item.indent < head.indent && item.has_checkbox)
+        };
         let own = head.has_checkbox.then_some(head).or_else(around).or_else(|| self.card());
         let of_headings = self.trail.iter().filter_map(|heading| heading.checkbox);
         own.map(|line| line.number).into_iter().chain(of_headings).collect()

@@ -1,0 +1,110 @@
+//! Plans made of Markdown tables, and CSV or TSV sheets.
+
+use crate::{ids, read_plan, steps, titles};
+use countersign_formats::{read_checks, text::decode};
+use countersign_model::CheckFile;
+
+fn read_sheet(text: &str) -> CheckFile {
+    read_checks("cases.csv", text).unwrap()
+}
+
+#[test]
+fn each_row_of_a_table_is_a_case() {
+    let found = read_plan(
+        "## Shop\n- [ ] Log in first\n\n| ID | Area | Pre-conditions | **Test Steps** | Expected Result | Status |\n|:--|---|---|---|---|---|\n\
+         | **Cart** |\n\
+         | TC-1 | Adding | Signed in | 1. Open <br> 2. Add | One row | Pass |\n\
+         | 2 | Piping | None | Run `a | b` or a \\| b | Done\n",
+    );
+    assert_eq!(titles(&found), ["Adding", "Piping"]);
+    assert_eq!((ids(&found)[0], found.checks[0].line), ("TC-1", 7));
+    assert_eq!(found.checks[0].headings, ["Shop", "Cart"]);
+    assert_eq!(
+        steps(&found.checks[0]),
+        ["Setup: Signed in", "Action: Open", "Action: Add", "Assert: One row"]
+    );
+    assert_eq!(steps(&found.checks[1]), ["Action: Run `a | b` or a | b", "Assert: Done"]);
+    assert_eq!(found.reading.as_deref(), Some("2 cases from tables; 1 checkbox ignored"));
+}
+
+#[test]
+fn a_table_needs_both_columns() {
+    assert!(read_checks("plan.md", "| File | Expected |\n|---|---|\n| a.txt | present |\n").is_err());
+}
+
+#[test]
+fn a_table_of_numbered_steps_or_of_fields_is_one_case() {
+    let tables = [
+        "| Step | Action | Expected |\n|---|---|---|\n| 1 | Open | |\n| 2 | Pay | Paid |",
+        "| Field | Value |\n|---|---|\n| **Steps** | 1. Open 2. Pay |\n| **Expected** | Paid |",
+    ];
+    for table in tables {
+        let found = read_plan(&format!("## Paying\n\n{table}\n"));
+        assert_eq!(titles(&found), ["Paying"]);
+        assert_eq!(steps(&found.checks[0]), ["Action: Open", "Action: Pay", "Assert: Paid"]);
+    }
+}
+
+#[test]
+fn rows_with_no_title_or_the_same_one_are_further_steps() {
+    let found = read_sheet(
+        "title,section,preconds,step,expected\nPay,Shop/Cart,Signed in,Open,A form\nPay,Shop/Cart,,Fill in\n,,,Send,Paid\n\n\
+         Pay,Admin,,Refund,\nBare\n",
+    );
+    assert_eq!(titles(&found), ["Pay", "Pay", "Bare"]);
+    let paying = [
+        "Setup: Signed in",
+        "Action: Open",
+        "Assert: A form",
+        "Action: Fill in",
+        "Action: Send",
+        "Assert: Paid",
+    ];
+    assert_eq!(steps(&found.checks[0]), paying);
+    assert_eq!(found.checks[0].headings, ["Shop", "Cart"]);
+    assert_eq!(found.checks[1].line, 6);
+    assert_eq!(steps(&found.checks[2]), ["Assert: Worked as described?"]);
+}
+
+#[test]
+fn exports_and_hand_typed_sheets_read_alike() {
+    let sheets = [
+        "Issue Id;Test Summary;Action;Data;Result\n;Café;Open;;A form\n;;Pay;;Paid",
+        "Release 4\n,,\nTest Case\tStep\tAction\tExpected Result\tResult\nCafé\t1\tOpen\tA form\tPass\n\t2\tPay\tPaid\tFail",
+        "sep=,\nTitle,Steps,Steps (Step),Steps (Expected Result)\nCafé,,Open,A form\n,,Pay,Paid",
+        "title,steps_actions,steps_result\nCafé,\"1. \"\"Open\"\"\n2. \"\"Pay\"\"\n\",\"1. \"\"A form\"\"\n2. \"\"Paid\"\"\"",
+        "Name,Test Steps,Expected\nCafé,1) Open 2) Pay,A form<br>Paid",
+    ];
+    for sheet in sheets {
+        let bytes = encoding_rs::WINDOWS_1252.encode(sheet).0;
+        let found = read_sheet(&decode("cases.csv", &bytes).unwrap());
+        assert_eq!(titles(&found), ["Café"], "{sheet}");
+        assert_eq!(
+            steps(&found.checks[0]),
+            ["Action: Open", "Assert: A form", "Action: Pay", "Assert: Paid"],
+            "{sheet}"
+        );
+    }
+}
+
+#[test]
+fn numbers_in_a_step_do_not_split_it_and_a_result_may_name_its_step() {
+    let found = read_sheet("title,steps,expected\nA,1. Set it to 2. 2. Add 3.5 kg 3. Save,2. It is heavy\n");
+    assert_eq!(
+        steps(&found.checks[0]),
+        ["Action: Set it to 2.", "Action: Add 3.5 kg", "Assert: It is heavy", "Action: Save"]
+    );
+}
+
+#[test]
+fn a_sheet_that_is_no_plan_says_why() {
+    let refusals = [
+        ("name,price\npear,2\n", None, "a title column and a steps or expected column"),
+        ("title,steps\n,Open\n", Some(1), "no row has a title"),
+        ("title,steps\nA,Open\nB,\"Pay\nC,Leave\n", Some(3), "never closed"),
+    ];
+    for (sheet, line, words) in refusals {
+        let problem = read_checks("cases.csv", sheet).unwrap_err();
+        assert!(problem.line == line && problem.message.contains(words), "{problem}");
+    }
+}
