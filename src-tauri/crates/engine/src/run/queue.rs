@@ -70,3 +70,68 @@ impl Queue {
         self.started.remove(&slot);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::task_job::task_job;
+    use countersign_model::{Check, CheckKind};
+
+    fn job(turn: Turn, lock: Option<&str>, lane: Option<usize>) -> Job {
+        let locks = lock.into_iter().map(str::to_owned).collect();
+        Job { turn, locks, lane, ..task_job(Check::new(CheckKind::Task, "tasks.md", "T1", "")) }
+    }
+
+    fn queue(limit: Option<usize>, jobs: &[Job]) -> Queue {
+        let mut queue = Queue::new(limit);
+        jobs.iter().enumerate().for_each(|(slot, job)| queue.push_back(slot, job));
+        queue
+    }
+
+    fn started(queue: &mut Queue) -> Vec<usize> {
+        std::iter::from_fn(|| queue.start_next()).collect()
+    }
+
+    #[test]
+    fn an_untagged_job_parts_the_tagged_ones_around_it() {
+        let (tagged, untagged) = (job(Turn::SideBySide, None, None), job(Turn::InOrder, None, None));
+        let mut queue = queue(None, &[tagged.clone(), tagged.clone(), untagged, tagged]);
+        assert_eq!(started(&mut queue), [0, 1]);
+        queue.done(0);
+        assert!(started(&mut queue).is_empty());
+        queue.done(1);
+        assert_eq!(started(&mut queue), [2]);
+    }
+
+    #[test]
+    fn a_number_of_jobs_is_a_limit_and_does_not_move_one_that_runs_alone() {
+        let (plain, alone) = (job(Turn::InOrder, None, None), job(Turn::Alone, None, None));
+        let mut queue = queue(Some(2), &[alone, plain.clone(), plain.clone(), plain]);
+        assert_eq!(started(&mut queue), [0]);
+        queue.done(0);
+        assert_eq!(started(&mut queue), [1, 2]);
+    }
+
+    #[test]
+    fn a_job_that_waits_for_a_person_holds_up_only_those_that_need_its_lock() {
+        let (server, plain) = (job(Turn::InOrder, Some("port 3000"), None), job(Turn::InOrder, None, None));
+        let mut queue = queue(None, &[server.clone(), server, plain]);
+        assert_eq!(started(&mut queue), [0]);
+        queue.step_aside(0);
+        assert_eq!(started(&mut queue), [2]);
+        queue.done(2);
+        assert!(started(&mut queue).is_empty());
+        queue.done(0);
+        assert_eq!(started(&mut queue), [1]);
+    }
+
+    #[test]
+    fn a_lane_keeps_its_order_while_its_first_job_waits_for_a_lock() {
+        let in_lane = |lane, lock| job(Turn::SideBySide, lock, Some(lane));
+        let mut queue = queue(
+            Some(4),
+            &[in_lane(0, Some("a")), in_lane(1, Some("a")), in_lane(1, None), in_lane(2, None)],
+        );
+        assert_eq!(started(&mut queue), [0, 3]);
+    }
+}

@@ -1,0 +1,207 @@
+//! The approval and gate rules, over attempts built event by event.
+
+use countersign_model::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use std::sync::Arc;
+
+fn step(field: Field, body: StepBody) -> Step {
+    Step { field, text: "text".to_owned(), line: 1, body }
+}
+
+fn machine_assert() -> Step {
+    let conditions = vec![Condition::ExitCode { code: 0 }];
+    step(Field::Assert, StepBody::Machine(MachineAssert { conditions, within_ms: None }))
+}
+
+/// A command and two machine asserts.
+fn cli_check() -> Check {
+    let steps =
+        vec![step(Field::Action, StepBody::Command(Command::default())), machine_assert(), machine_assert()];
+    Check {
+        classification: Classification::Cli,
+        steps,
+        ..Check::new(CheckKind::Task, "tasks.md", "T1", "Title")
+    }
+}
+
+fn attempt(check: Check, events: impl IntoIterator<Item = Event>) -> Attempt {
+    let run = Run {
+        id: RunId::random(),
+        launcher: Launcher::Terminal,
+        attended: false,
+        host: String::new(),
+        os: String::new(),
+        source: SourceState::default(),
+        scope: Scope::default(),
+        shard: None,
+    };
+    let queued = Queued {
+        run: run.id.clone(),
+        key: check.key.clone(),
+        check: Digest::of(b""),
+        text: check.text_fingerprint(),
+        number: 1,
+        follows: None,
+        retries: None,
+        adjustment: None,
+        after_rejection: false,
+    };
+    let mut attempt = Attempt::new(AttemptId::random(), Arc::new(run), Arc::new(check), queued, Timestamp(0));
+    events.into_iter().for_each(|event| attempt.apply(event, Timestamp(0)));
+    attempt
+}
+
+fn ended(step: usize, state: StepState) -> Event {
+    Event::StepEnded(StepResult::new(step, state))
+}
+
+fn answered(step: usize, reply: Reply) -> Event {
+    Event::Answered(Answer { step, reply, reviewer: "Reviewer".to_owned(), note: None, ticket: None })
+}
+
+fn finished(ending: Ending) -> Event {
+    Event::Finished(Finish::new(ending))
+}
+
+fn fault() -> Event {
+    Event::Remarked(Remark { severity: Severity::Fault, step: Some(0), message: "it exited 1".to_owned() })
+}
+
+fn passed(check: Check) -> Attempt {
+    attempt(check, [ended(1, StepState::Passed), ended(2, StepState::Passed), finished(Ending::Completed)])
+}
+
+fn decide(attempt: &mut Attempt, verdict: Verdict, supersedes: &[&DecisionId]) -> DecisionId {
+    let decision =
+        Decision::new(verdict, Some("Reviewer".to_owned()), attempt.evidence_fingerprint(), Timestamp(0));
+    let (id, supersedes) = (decision.id.clone(), supersedes.iter().map(|&id| id.clone()).collect());
+    attempt.apply(Event::Decided(Decision { supersedes, ..decision }), Timestamp(0));
+    id
+}
+
+#[test]
+fn each_condition_alone_keeps_a_passing_task_from_automatic_approval() {
+    assert_eq!(checkpoint_reason(&passed(cli_check())), None);
+    let changes: [fn(&mut Check); 5] = [
+        |check| check.classification = Classification::Gui,
+        |check| check.human_verification = true,
+        |check| check.human_review.push("Is it clear?".to_owned()),
+        |check| check.steps[0] = step(Field::Setup, StepBody::Manual { snippets: Vec::new() }),
+        |check| check.steps.push(step(Field::Assert, StepBody::Human)),
+    ];
+    for change in changes {
+        let mut check = cli_check();
+        change(&mut check);
+        assert!(checkpoint_reason(&passed(check.clone())).is_some(), "{check:?}");
+    }
+    let (mut adjusted, mut rejected) = (passed(cli_check()), passed(cli_check()));
+    adjusted.adjustment = Some(Adjustment { timeout_ms: Some(1), ..Adjustment::default() });
+    rejected.after_rejection = true;
+    assert_eq!(checkpoint_reason(&adjusted), Some(CheckpointReason::Adjusted));
+    assert_eq!(checkpoint_reason(&rejected), Some(CheckpointReason::RejectedBefore));
+}
+
+#[test]
+fn status_follows_the_asserts() {
+    use StepState::{Failed, Passed, Undetermined};
+    for (states, expected) in [
+        ([Passed, Passed], Status::Pass),
+        ([Failed, Failed], Status::Fail),
+        ([Failed, Undetermined], Status::Fail),
+        ([Passed, Failed], Status::Partial),
+        ([Passed, Undetermined], Status::Partial),
+        ([Undetermined, Undetermined], Status::Pending),
+    ] {
+        let events = [ended(1, states[0]), ended(2, states[1]), finished(Ending::Completed)];
+        assert_eq!(attempt(cli_check(), events).status(), expected, "{states:?}");
+    }
+}
+
+#[test]
+fn a_person_cannot_overrule_a_failed_assert_without_a_waiver() {
+    let events = [ended(1, StepState::Failed), answered(1, Reply::Holds), finished(Ending::Completed)];
+    let failed = attempt(cli_check(), events);
+    assert_eq!(may_decide(&failed, Verdict::Approved, false), Err(Refusal::WaiverWithoutNote));
+    assert_eq!(may_decide(&failed, Verdict::Approved, true), Ok(()));
+}
+
+#[test]
+fn an_attempt_that_was_cut_off_cannot_be_approved() {
+    for ending in [Ending::Interrupted, Ending::Stopped, Ending::Deferred] {
+        let cut_off = attempt(
+            cli_check(),
+            [ended(1, StepState::Passed), ended(2, StepState::Passed), finished(ending)],
+        );
+        assert_eq!(may_decide(&cut_off, Verdict::Approved, true), Err(Refusal::NotFinished));
+        assert_ne!(cut_off.status(), Status::Pass);
+    }
+}
+
+#[test]
+fn undo_reopens_the_checkpoint_and_disagreeing_decisions_close_the_gate() {
+    let mut attempt = passed(cli_check());
+    let first = decide(&mut attempt, Verdict::Approved, &[]);
+    decide(&mut attempt, Verdict::Withdrawn, &[&first]);
+    assert_eq!(
+        (attempt.question(), checkpoint_reason(&attempt)),
+        (Some(Question::Checkpoint), Some(CheckpointReason::Undone))
+    );
+
+    let (here, there) =
+        (decide(&mut attempt, Verdict::Approved, &[]), decide(&mut attempt, Verdict::Rejected, &[]));
+    assert_eq!(GateState::of(&attempt), GateState::Waiting);
+    decide(&mut attempt, Verdict::Approved, &[&here, &there]);
+    assert_eq!((GateState::of(&attempt), attempt.decisions.len()), (GateState::Approved, 5));
+}
+
+#[test]
+fn nothing_but_skips_or_no_check_at_all_keeps_the_gate_closed() {
+    assert!(!GateCount::of([], 0).open);
+    assert!(!GateCount::of([GateState::Skipped], 0).open);
+    assert!(!GateCount::of([GateState::Approved], 1).open);
+    assert!(GateCount::of([GateState::Skipped, GateState::Waived], 0).open);
+}
+
+/// Stored approvals and CI matrices depend on these never changing.
+#[test]
+fn fingerprints_and_shards_are_fixed() {
+    assert_eq!(
+        cli_check().text_fingerprint().as_str(),
+        "1:bdb729c9826407981fa7791ebba55e1e6d44f04cde96b4b3d059e1b2a5bd8d2a"
+    );
+    let shard = |id| Shard::of(&CheckKey::new(CheckKind::Task, "tasks.md", id), 4).index;
+    assert_eq!(["T1", "T2", "T3", "T4", "T5"].map(shard), [1, 1, 1, 4, 2]);
+}
+
+fn any_event() -> impl Strategy<Value = Event> {
+    use {Ending::*, StepState::*};
+    let states = [Passed, Passed, Passed, Failed, StepState::TimedOut, Undetermined];
+    let endings =
+        [Completed, Completed, Completed, Ending::TimedOut, Errored, Blocked, Skipped, Stopped, Interrupted];
+    prop_oneof![
+        8 => (0..4usize, prop::sample::select(states.to_vec())).prop_map(|(step, state)| ended(step, state)),
+        2 => (0..4usize).prop_map(|step| answered(step, Reply::Holds)),
+        3 => prop::sample::select(endings.to_vec()).prop_map(finished),
+        1 => Just(fault()),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn only_a_completed_attempt_whose_asserts_all_passed_needs_nobody(events in prop::collection::vec(any_event(), 0..8)) {
+        let last_state = |step| events.iter().rev().find_map(|event| match event {
+            Event::StepEnded(result) if result.step == step => Some(result.state),
+            _ => None,
+        });
+        let first_finish = events.iter().find(|event| matches!(event, Event::Finished(_)));
+        let is_clean = [1, 2].map(last_state) == [Some(StepState::Passed); 2]
+            && first_finish == Some(&finished(Ending::Completed))
+            && !events.contains(&fault());
+        let attempt = attempt(cli_check(), events);
+        prop_assert_eq!(checkpoint_reason(&attempt).is_none(), is_clean);
+        prop_assert!(!GateState::of(&attempt).is_approval());
+    }
+}
