@@ -1,10 +1,10 @@
 //! Black-box tests of `countersign`: the real program, on real files, with a scratch home and store.
 
 mod asserts;
-mod leftovers;
-mod processes;
 mod gate;
+mod leftovers;
 mod listing;
+mod processes;
 mod results;
 mod review;
 mod rounds;

@@ -1,0 +1,36 @@
+# `make run` and `make test` install what they need. The others expect `scripts/setup test` to have run.
+
+.PHONY: run test lint test-rust test-ui test-window format bindings
+.NOTPARALLEL:
+
+run:
+	@scripts/run-demo
+
+test:
+	@scripts/setup test
+	@$(MAKE) --no-print-directory lint test-rust test-ui test-window
+
+lint:
+	cargo fmt --all --check
+	npm run --silent lint
+	npm run --silent typecheck
+	cargo clippy --locked --workspace --all-targets -- --deny warnings
+
+test-rust:
+	cargo test --locked --workspace --no-fail-fast
+
+test-ui:
+	npm run --silent test
+
+# With --all-targets the programs share their dependencies' build with the tests.
+test-window:
+	cargo build --locked --workspace --all-targets
+	npm run --silent test:window
+
+format:
+	cargo fmt --all
+	npm run --silent format
+
+# Rewrites ui/src/api/bindings.ts from the Rust types.
+bindings:
+	UPDATE_BINDINGS=1 cargo test --workspace --test bindings
