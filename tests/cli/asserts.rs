@@ -106,6 +106,17 @@ fn within_returns_as_soon_as_the_assert_holds() {
 }
 
 #[test]
+fn an_assert_gets_time_to_settle_while_a_background_process_lives() {
+    let fields = [
+        "Setup: `mkfifo go`",
+        "Action: `read -r < go; sleep 0.1; echo late; sleep 600` (background)",
+        "Action: `echo > go`",
+        "Assert: Console contains \"late\"",
+    ];
+    result_of(&fields, 0);
+}
+
+#[test]
 fn buffered_python_output_is_seen_while_it_runs() {
     let action = "Action: `python3 -c 'import time; print(\"up\"); time.sleep(600)'` (background)";
     result_of(&[action, "Assert: Console contains \"up\" (within 80s)"], 0);

@@ -55,6 +55,14 @@ fn a_task_that_ends_spares_the_processes_of_one_beside_it() {
 }
 
 #[test]
+fn a_background_setup_that_fails_stops_the_task() {
+    let fields =
+        ["Setup: `exit 3` (background)", "Action: `true`", "Assert: File exists: never (within 280s)"];
+    let sandbox = Sandbox::with_tasks(&task("T1", &fields));
+    sandbox.run(&["run", "tasks.md"]).exits(1).prints("ERROR").prints("exited with code 3");
+}
+
+#[test]
 fn ctrl_c_runs_the_cleanup_and_leaves_nothing() {
     let (sandbox, running) = hanging();
     running.signal(Signal::SIGINT);

@@ -11,7 +11,9 @@ fn masked(variables: &[(&str, &str)], text: &str) -> String {
 
 #[test]
 fn values_of_telling_names_are_masked() {
-    for name in ["API_TOKEN", "PGPASSWORD", "stripe_key", "CLIENT_SECRETS", "DB_PASS", "SECRETKEY", "KEY2"] {
+    for name in
+        ["API_TOKEN", "PGPASSWORD", "stripe_key", "CLIENT_SECRETS", "DB_PASS", "SECRETVALUE", "MYKEY2"]
+    {
         assert_eq!(masked(&[(name, "plum-tree-9")], "a plum-tree-9."), format!("a [redacted: {name}]."));
     }
 }

@@ -5,12 +5,11 @@ use std::sync::LazyLock;
 
 pub(super) const SHORTEST_SECRET: usize = 8;
 
-/// These count at the end of any word, as in `PGPASSWORD`.
-const ENDINGS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL", "APIKEY"];
-/// These count only as whole words, or `KEYBOARD` and `AUTHOR` would.
-const WORDS: &[&str] = &["KEY", "PASS", "PWD", "AUTH", "AUTHORIZATION", "PAT", "COOKIE", "SALT", "CREDS"];
-/// Words that only name a secret together with a following `KEY`, as in `SECRETKEY`.
-const KINDS_OF_KEY: &[&str] = &["SECRET", "ACCESS", "PRIVATE", "MASTER", "SIGNING", "LICENSE", "AUTH", "APP"];
+/// These count anywhere in a word, as in `PGPASSWORD`.
+const PARTS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL"];
+/// These count only as whole words, or `PATH` and `AUTHOR` would. `KEY` counts at a word's end.
+const WORDS: &[&str] = &["PASS", "PWD", "AUTH", "AUTHORIZATION", "PAT", "COOKIE", "SALT", "CREDS"];
+const LOOK_ALIKES: &[&str] = &["TOKENIZER", "MONKEY", "HOTKEY", "TURKEY", "VALKEY"];
 /// A name that ends with one of these is about a secret, and does not hold it.
 const ABOUT: &[&str] = &[
     "FILE",
@@ -42,11 +41,9 @@ fn suggests_a_secret(name: &str) -> bool {
     let words = name.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
     let is_telling = |word: &str| {
         let singular = word.strip_suffix('S').unwrap_or(word);
-        [word, singular].iter().any(|word| {
-            WORDS.contains(word)
-                || ENDINGS.iter().any(|ending| word.ends_with(ending))
-                || word.strip_suffix("KEY").is_some_and(|kind| KINDS_OF_KEY.contains(&kind))
-        })
+        let is_alike = LOOK_ALIKES.contains(&singular);
+        let has_part = PARTS.iter().any(|part| word.contains(part));
+        !is_alike && (has_part || singular.ends_with("KEY") || WORDS.contains(&word))
     };
     // Git numbers the names of its settings as GIT_CONFIG_KEY_0 and so on.
     let is_known_harmless = name == "PWD" || name.starts_with("GIT_CONFIG_KEY_");

@@ -93,7 +93,10 @@ impl Task<'_> {
     pub(super) async fn clean_up(&mut self) {
         let (steps, never) = (self.steps, CancellationToken::new());
         for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.field == Field::Cleanup) {
-            let Some(command) = step.command() else { continue };
+            let Some(command) = step.command() else {
+                self.execution.warn(Some(index), format!("this Cleanup is left to a person: {}", step.text));
+                continue;
+            };
             let (place, name) = (Place::Step(index), name_of(Field::Cleanup, command));
             let timeout = timeout_of(command);
             let exit = match self.run_scripts(place, command, Limits { timeout, cancel: &never }).await {
