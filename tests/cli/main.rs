@@ -5,6 +5,7 @@ mod gate;
 mod leftovers;
 mod listing;
 mod processes;
+mod reports;
 mod results;
 mod review;
 mod rounds;

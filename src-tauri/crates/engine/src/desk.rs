@@ -32,7 +32,7 @@ impl Desk {
     pub fn project_view(&self) -> ProjectView {
         let root = self.project.root();
         ProjectView {
-            name: root.file_name().unwrap_or(root.as_os_str()).to_string_lossy().into_owned(),
+            name: self.project.name(),
             root: root.to_string_lossy().into_owned(),
             branch: self.project.branch(),
             commit: self.project.commit(),

@@ -6,6 +6,7 @@ use crate::{Desk, Discovery, Error, Result};
 use countersign_model::*;
 use serde::Serialize;
 use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
 
 /// More than any CI matrix has.
 const SHARDED_RUNS_CONSIDERED: u32 = 1024;
@@ -34,6 +35,8 @@ pub struct Gate {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct GateEntry {
+    #[serde(skip)]
+    pub(crate) check: Arc<Check>,
     pub id: String,
     pub key: CheckKey,
     pub file: String,
@@ -66,9 +69,15 @@ impl Gate {
 }
 
 impl GateEntry {
-    fn new(check: &Check, environment: Option<String>, state: GateState, attempt: Option<AttemptId>) -> Self {
+    pub(crate) fn new(
+        check: &Check,
+        environment: Option<String>,
+        state: GateState,
+        attempt: Option<AttemptId>,
+    ) -> Self {
         let Check { id, key, file, title, cycle, .. } = check.clone();
-        Self { id, key, file, title, cycle, environment, state, attempt, reason: None }
+        let check = Arc::new(check.clone());
+        Self { check, id, key, file, title, cycle, environment, state, attempt, reason: None }
     }
 }
 
@@ -137,10 +146,9 @@ impl Desk {
     }
 
     fn is_removed(&self, last: &AttemptSummary, found: &Discovery) -> bool {
-        let own_prefix = self.project.key_in_repository(&CheckKey::new(last.kind, &last.file, ""));
         let is_invalid =
             found.all_problems().any(|it| it.file == last.file && it.id.as_ref() == Some(&last.task_id));
-        last.key.as_str().starts_with(own_prefix.as_str()) && !is_invalid
+        self.project.owns(last) && !is_invalid
     }
 
     /// A person accepts that a check which had failed is gone.

@@ -10,6 +10,7 @@ mod demo;
 mod desk;
 mod error;
 mod evidence;
+mod export;
 mod gate;
 mod inbox;
 mod preferences;

@@ -27,10 +27,10 @@ impl Reader<'_> {
         Ok(self.value::<bool>("SELECT signs FROM round_records WHERE name = ? AND signs", [name])?.is_some())
     }
 
-    /// The check's rejected attempts in one environment of a round, oldest first.
+    /// The check's rejected attempts in one environment of a round, or outside any round, oldest first.
     pub fn rejections_in(&self, key: &CheckKey, scope: &Scope) -> Result<Vec<AttemptId>> {
         let query =
-            "SELECT id FROM attempts WHERE key = ? AND round = ? AND environment IS ? AND state = 'rejected'
+            "SELECT id FROM attempts WHERE key = ? AND round IS ? AND environment IS ? AND state = 'rejected'
                      ORDER BY position";
         let ids: Vec<(String,)> = self.rows(query, params![key.as_str(), scope.round, scope.environment])?;
         Ok(ids.into_iter().map(|(id,)| id.into()).collect())

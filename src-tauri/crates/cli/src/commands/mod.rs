@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod export;
 mod gate;
 mod history;
 mod list;
@@ -36,6 +37,8 @@ pub(crate) enum Command {
     Show(show::Arguments),
     /// Find attempts by their title, notes or console output
     Search(search::Arguments),
+    /// Write a sign-off report
+    Export(export::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -52,6 +55,7 @@ impl Command {
             Self::History(arguments) => history::run(invocation, arguments),
             Self::Show(arguments) => show::run(invocation, &arguments),
             Self::Search(arguments) => search::run(invocation, &arguments),
+            Self::Export(arguments) => export::run(invocation, arguments),
             Self::Completions { shell } => Ok(completions(shell)),
         }
     }

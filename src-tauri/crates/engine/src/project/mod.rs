@@ -70,6 +70,11 @@ impl Project {
         &self.root
     }
 
+    /// Its folder's name.
+    pub(crate) fn name(&self) -> String {
+        self.root.file_name().unwrap_or(self.root.as_os_str()).to_string_lossy().into_owned()
+    }
+
     pub fn store_dir(&self) -> &Path {
         &self.store_dir
     }

@@ -2,6 +2,7 @@
 
 use super::git::{git, git_with_input};
 use super::{Project, STORE_OUTSIDE_GIT};
+use crate::export::is_saved_report;
 use countersign_formats::tasks::without_ticks;
 use countersign_model::{Digest, Fingerprint, SourceState};
 use std::collections::BTreeMap;
@@ -28,8 +29,8 @@ impl Project {
         });
         let entries = || status.iter().flat_map(|status| status.split('\0'));
         let header = |name| entries().find_map(|it| it.strip_prefix(name)).filter(|it| !it.starts_with('('));
-        let changed: Vec<_> =
-            entries().filter_map(changed_path).filter(|it| !self.is_own_output(top, it)).collect();
+        let is_source = |path: &&str| !self.is_own_output(top, path) && !is_saved_report(&top.join(path));
+        let changed: Vec<_> = entries().filter_map(changed_path).filter(is_source).collect();
         SourceState {
             worktree,
             branch: header("# branch.head ").map(str::to_owned).or_else(|| self.branch_in_ci()),
@@ -97,7 +98,7 @@ impl Project {
         if files.len() > FILES_READ_OUTSIDE_GIT || sizes.sum::<u64>() > BYTES_READ_OUTSIDE_GIT {
             return None;
         }
-        files.retain(|file| !self.is_own_output(&self.root, file));
+        files.retain(|file| !self.is_own_output(&self.root, file) && !is_saved_report(&self.root.join(file)));
         files.sort();
         Some(Fingerprint::new(TREE_VERSION, &self.digest_of_files(files)))
     }

@@ -4,7 +4,7 @@ use super::Project;
 use super::watches::glob_set;
 use crate::task_job::task_job;
 use crate::{Job, Result};
-use countersign_model::{Check, CheckFile, CheckKey, Diagnostic};
+use countersign_model::{AttemptSummary, Check, CheckFile, CheckKey, Diagnostic};
 
 /// A file's checks, and a job for each, in the same order.
 #[derive(Clone)]
@@ -38,6 +38,12 @@ impl Project {
         let prefix: String =
             below.iter().flat_map(|path| path.iter()).map(|it| format!("{}/", it.display())).collect();
         key.as_str().replacen(':', &format!(":{prefix}"), 1).into()
+    }
+
+    /// Whether `attempt` is of this project's check, and not of another's in the same repository.
+    pub(crate) fn owns(&self, attempt: &AttemptSummary) -> bool {
+        let own_prefix = self.key_in_repository(&CheckKey::new(attempt.kind, &attempt.file, ""));
+        attempt.key.as_str().starts_with(own_prefix.as_str())
     }
 }
 

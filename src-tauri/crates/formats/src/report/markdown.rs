@@ -92,7 +92,7 @@ fn field(name: &str, value: &str) -> String {
 }
 
 /// None if there are no items.
-fn list(name: &str, items: impl IntoIterator<Item = String>) -> Option<String> {
+pub(super) fn list(name: &str, items: impl IntoIterator<Item = String>) -> Option<String> {
     let items: String = items.into_iter().map(|item| format!("\n- {}", as_item(&item))).collect();
     (!items.is_empty()).then(|| format!("**{name}**:\n{items}"))
 }
@@ -112,7 +112,7 @@ fn brief(text: &str) -> String {
     inline(&shortened(&plain(text), MAX_CELL_CHARS))
 }
 
-fn place(check: &Check) -> String {
+pub(super) fn place(check: &Check) -> String {
     code(&format!("{}:{}", check.file, check.line))
 }
 
@@ -150,7 +150,7 @@ fn decision(attempt: &Attempt) -> Option<String> {
     Some(format!("{verdict} {who}{unchecked}{note}"))
 }
 
-fn assert_table(attempt: &Attempt) -> String {
+pub(super) fn assert_table(attempt: &Attempt) -> String {
     let rows = attempt.check.asserts().map(|(index, step)| {
         let expected = attempt.result(index).and_then(|result| result.expected.as_deref());
         let expected =
@@ -170,7 +170,7 @@ fn assert_table(attempt: &Attempt) -> String {
 }
 
 /// What a person said of `step`, or else what the machine saw. Not yet escaped.
-fn actual(attempt: &Attempt, step: usize) -> Option<String> {
+pub(super) fn actual(attempt: &Attempt, step: usize) -> Option<String> {
     let Some(answer) = attempt.answer(step) else { return attempt.result(step)?.actual.clone() };
     let reply = match answer.reply {
         Reply::Done => "done",

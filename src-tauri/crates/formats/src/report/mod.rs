@@ -2,5 +2,6 @@
 
 mod escape;
 pub mod markdown;
+pub mod sign_off;
 
 pub use escape::plain;

@@ -1,0 +1,80 @@
+//! `countersign export`: writes a sign-off report.
+
+use crate::exit::{Exit, Failure, Outcome};
+use crate::invocation::Invocation;
+use crate::output::{self, Level};
+use countersign_engine::GateRequest;
+use countersign_formats::report::sign_off::Report;
+use countersign_model::ReportFormat;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Only the checks in these files [default: the latest attempt of every check]
+    files: Vec<PathBuf>,
+    /// What to write
+    #[arg(long)]
+    format: Format,
+    /// Where to write it; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Only this cycle's tasks
+    #[arg(long, value_name = "N")]
+    cycle: Option<u32>,
+    /// Count only approvals that were given on the present source tree
+    #[arg(long)]
+    fresh: bool,
+    /// This release round, in each of its environments
+    #[arg(long, value_name = "NAME")]
+    round: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// One page with all the evidence, to read or to print
+    Html,
+    /// For a pull request
+    Markdown,
+    /// For a CI system
+    Junit,
+    /// For a spreadsheet
+    Csv,
+}
+
+pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
+    let Arguments { files, format, out, cycle, fresh, round } = arguments;
+    let is_piped = out == Path::new("-");
+    if is_piped && invocation.json {
+        let failure = Failure::new("the report and --json cannot both go to standard output");
+        return Err(failure.help("give --out a file, or leave out --json"));
+    }
+    let desk = invocation.desk()?;
+    let request = GateRequest { files: invocation.names(desk.project(), &files), cycle, fresh, round };
+    let format = match format {
+        Format::Html => ReportFormat::Html,
+        Format::Markdown => ReportFormat::Markdown,
+        Format::Junit => ReportFormat::Junit,
+        Format::Csv => ReportFormat::Csv,
+    };
+
+    let report = desk.sign_off_report(&request)?;
+    report.problems.iter().for_each(|problem| output::diagnostic(Level::Warning, problem));
+    if is_piped {
+        output::line(report.text(format).trim_end_matches('\n'));
+    } else {
+        let path = invocation.path(&out);
+        desk.save_report(&report, format, &path)?;
+        announce(invocation, &report, &path);
+    }
+    Ok(Exit::Done)
+}
+
+fn announce(invocation: &Invocation, report: &Report, path: &Path) {
+    let (gate, path) = (report.gate(), path.to_string_lossy());
+    if invocation.json {
+        output::json(&json!({"out": path, "gate": gate}));
+    }
+    let (path, word) = (output::cell(&path), if gate.open { "open" } else { "closed" });
+    output::note(&format!("Wrote {path}. Gate {word}: {} of {} signed off.", gate.signed_off, gate.total));
+}

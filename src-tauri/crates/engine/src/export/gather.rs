@@ -1,0 +1,86 @@
+//! Fetches from the store all that a report shows of its checks.
+
+use crate::{Desk, Result};
+use countersign_formats::report::sign_off::{Picture, Rejection, Row};
+use countersign_model::*;
+use std::sync::Arc;
+
+/// One check in one environment, as the gate or a round has it.
+pub(super) struct Line {
+    pub(super) check: Arc<Check>,
+    pub(super) environment: Option<String>,
+    pub(super) state: GateState,
+    pub(super) stale_because: Option<String>,
+    pub(super) attempt: Option<AttemptId>,
+    /// None to look them up. A signed round has its own list.
+    pub(super) rejections: Option<Vec<AttemptId>>,
+}
+
+impl Desk {
+    pub(super) fn gather(&self, lines: impl Iterator<Item = Line>) -> Result<Vec<Row>> {
+        lines.map(|line| self.row(line)).collect()
+    }
+
+    fn row(&self, line: Line) -> Result<Row> {
+        let Line { check, environment, state, stale_because, attempt, rejections } = line;
+        let console = Some(ConsoleExcerpt::default());
+        let (pictures, earlier) = (Vec::new(), Vec::new());
+        let row = Row {
+            check,
+            environment,
+            state,
+            stale_because,
+            attempt: None,
+            rejections: earlier,
+            console,
+            pictures,
+        };
+        let Some(id) = attempt else { return Ok(row) };
+
+        let attempt = self.attempt(&id)?;
+        let rejected = match rejections {
+            Some(ids) => ids,
+            None => self.store.read(|reader| reader.rejections_in(&attempt.check.key, &attempt.run.scope))?,
+        };
+        let rejections = rejected.iter().filter(|&other| *other != id).map(|other| self.rejection(other));
+        Ok(Row {
+            check: Arc::clone(&attempt.check),
+            rejections: rejections.filter_map(Result::transpose).collect::<Result<_>>()?,
+            console: self.kept_console(&attempt)?,
+            pictures: self.pictures(&attempt)?,
+            attempt: Some(attempt),
+            ..row
+        })
+    }
+
+    fn rejection(&self, id: &AttemptId) -> Result<Option<Rejection>> {
+        let attempt = self.attempt(id)?;
+        let Some(decision) = attempt.decision().cloned() else { return Ok(None) };
+        let mut pictures = self.pictures(&attempt)?;
+        pictures.retain(|picture| picture.markup.is_some());
+        Ok(Some(Rejection {
+            attempt: id.clone(),
+            commit: attempt.run.source.commit.clone(),
+            decision,
+            pictures,
+        }))
+    }
+
+    /// None if it had one that is gone.
+    fn kept_console(&self, attempt: &Attempt) -> Result<Option<ConsoleExcerpt>> {
+        if attempt.console_lines == 0 {
+            return Ok(Some(ConsoleExcerpt::default()));
+        }
+        Ok(Some(self.console_excerpt(&attempt.id)?).filter(|excerpt| !excerpt.head.is_empty()))
+    }
+
+    /// The attempt's images, each with its marks drawn on if it has any.
+    pub fn pictures(&self, attempt: &Attempt) -> Result<Vec<Picture>> {
+        let picture = |image: &Evidence| {
+            let markup = attempt.markups.iter().find(|it| it.image == image.blob && !it.marks.is_empty());
+            let png = self.blob(markup.map_or(&image.blob, |markup| &markup.rendered))?;
+            Ok(Picture { name: image.name.clone(), markup: markup.cloned(), png })
+        };
+        attempt.images().map(picture).collect()
+    }
+}

@@ -1,0 +1,154 @@
+//! Sign-off reports: choosing what one covers, and saving it.
+
+mod file;
+mod gather;
+
+pub(crate) use file::is_saved_report;
+
+use crate::{Desk, Error, GateEntry, GateRequest, Result, RoundSummary};
+use countersign_formats::report::sign_off::{Fact, Report};
+use countersign_model::*;
+use gather::Line;
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+use std::sync::Arc;
+
+impl Desk {
+    /// The report of what [`Desk::gate`] would judge, with the gate's own states.
+    pub fn sign_off_report(&self, request: &GateRequest) -> Result<Report> {
+        match &request.round {
+            Some(name) => self.round_report(name, request),
+            None => self.project_report(request),
+        }
+    }
+
+    /// Replaces `path` in one step, so that a reader never sees a part of the report.
+    pub fn save_report(&self, report: &Report, format: ReportFormat, path: &Path) -> Result<()> {
+        let name = self.project.name_of(path);
+        if self.project.checks(&[])?.sources.iter().any(|source| source.file.file == name)
+            || report.rows.iter().any(|row| row.check.file == name)
+        {
+            let problem = Diagnostic::new(&name, "this file holds checks, and the report would replace them");
+            return Err(problem.help("give the report another name").into());
+        }
+        file::replace(path, |out| report.write(format, out)).map_err(Error::file(path))
+    }
+
+    fn project_report(&self, request: &GateRequest) -> Result<Report> {
+        let gate = self.gate(request)?;
+        let (mut entries, mut problems, mut obstacles) = (gate.checks, gate.problems, gate.reasons);
+        let is_ungated = entries.is_empty();
+        if request.files.is_empty() && request.cycle.is_none() {
+            entries.extend(self.entries_beyond(&entries, request)?);
+        }
+        if entries.is_empty()
+            && let Some(unreadable) = problems.iter().find(|problem| problem.id.is_none())
+        {
+            return Err(unreadable.clone().into());
+        }
+        if is_ungated && !entries.is_empty() {
+            // "No checks were found" would read oddly above a list of them.
+            problems.retain(|problem| problem.file != ".");
+            obstacles.push("the project lists none of these checks, so its gate stays closed".to_owned());
+        }
+        entries.sort_by(|a, b| a.file.cmp(&b.file));
+
+        // The store holds only redacted text, but these come straight from the files.
+        let redactor = self.redactor()?;
+        problems.iter_mut().for_each(|problem| redactor.edit(&mut problem.message));
+        let lines = entries.into_iter().map(|mut entry| {
+            if entry.attempt.is_none() {
+                Arc::make_mut(&mut entry.check).edit_text(&mut |text| redactor.edit(text));
+            }
+            let stale_because = entry.reason.filter(|_| entry.state == GateState::Stale);
+            let GateEntry { check, environment, state, attempt, .. } = entry;
+            Line { check, environment, state, stale_because, attempt, rejections: None }
+        });
+        let rows = self.gather(lines)?;
+        Ok(Report { title: self.project.name(), facts: narrowing(request), rows, problems, obstacles })
+    }
+
+    /// What has been run here and is outside the gate: an unlisted plan, a piped playbook, an ingested report.
+    fn entries_beyond(&self, gated: &[GateEntry], request: &GateRequest) -> Result<Vec<GateEntry>> {
+        let keys: HashSet<&CheckKey> = gated.iter().map(|entry| &entry.key).collect();
+        let files: HashSet<&str> = gated.iter().map(|entry| entry.file.as_str()).collect();
+        let mut others = self.store.read(|reader| -> Result<Vec<AttemptSummary>> {
+            let others = reader.attempted_keys()?.into_iter().filter(|key| !keys.contains(key));
+            let latest = others.map(|key| reader.recent_attempts(&key, 1));
+            Ok(latest.collect::<Result<Vec<_>, _>>()?.concat())
+        })?;
+        // An attempt is stale in itself only once its check has been retired.
+        others.retain(|it| self.project.owns(it) && it.state != GateState::Stale);
+
+        let named: BTreeSet<&String> = others.iter().map(|attempt| &attempt.file).collect();
+        let readable: Vec<String> =
+            named.into_iter().filter(|file| self.project.load(file).is_ok()).cloned().collect();
+        let mut entries = Vec::new();
+        if !readable.is_empty() {
+            entries = self.gate(&GateRequest { files: readable.clone(), ..request.clone() })?.checks;
+            entries.retain(|entry| !keys.contains(&entry.key));
+        }
+        // A task whose file is gone was moved or deleted. Other kinds may never have had a file.
+        let never_filed = |it: &AttemptSummary| matches!(it.kind, CheckKind::Hook | CheckKind::Category);
+        others.retain(|it| !readable.contains(&it.file) && !files.contains(it.file.as_str()));
+        for last in others.into_iter().filter(|it| gated.is_empty() || never_filed(it)) {
+            let check = self.attempt(&last.attempt)?.check;
+            entries.push(GateEntry::new(&check, None, last.state, Some(last.attempt)));
+        }
+        Ok(entries)
+    }
+
+    /// Of a signed round it uses only what the signature froze, so it is the same whenever it is made.
+    fn round_report(&self, name: &str, request: &GateRequest) -> Result<Report> {
+        if request.fresh || request.cycle.is_some() || !request.files.is_empty() {
+            return Err(Error::NotAsked("a round's report covers the whole round, and cannot be narrowed"));
+        }
+        let mut round = self.round(name)?;
+        if round.summary.signature.is_none() {
+            let redactor = self.redactor()?;
+            round.rows.iter_mut().for_each(|row| row.check.edit_text(&mut |text| redactor.edit(text)));
+            round.problems.iter_mut().for_each(|problem| redactor.edit(&mut problem.message));
+        }
+        let lines = round.rows.into_iter().flat_map(|RoundRow { check, cells }| {
+            let check = Arc::new(check);
+            cells.into_iter().map(move |RoundCell { environment, state, attempt, rejections, .. }| Line {
+                check: Arc::clone(&check),
+                environment,
+                state,
+                stale_because: None,
+                attempt,
+                rejections: Some(rejections),
+            })
+        });
+        Ok(Report {
+            title: format!("Release round {name}"),
+            facts: round_facts(&round.summary),
+            rows: self.gather(lines)?,
+            problems: round.problems,
+            obstacles: Vec::new(),
+        })
+    }
+}
+
+/// A report of a part must not pass for one of the whole.
+fn narrowing(request: &GateRequest) -> Vec<Fact> {
+    let files = (!request.files.is_empty()).then(|| Fact::text("Covers only", request.files.join(", ")));
+    let cycle = request.cycle.map(|cycle| Fact::text("Cycle", cycle.to_string()));
+    let fresh = request.fresh.then(|| Fact::text("Approvals", "only those given on the present source tree"));
+    [files, cycle, fresh].into_iter().flatten().collect()
+}
+
+fn round_facts(round: &RoundSummary) -> Vec<Fact> {
+    let (plan, signature) = (&round.plan, round.signature.as_ref());
+    let facts = [
+        plan.build.as_ref().map(|build| Fact::text("Build", build)),
+        (!plan.environments.is_empty()).then(|| Fact::text("Environments", plan.environments.join(", "))),
+        Some(Fact::text(
+            "Signed by",
+            signature.map_or("nobody yet: the round is still open", |it| &it.signer),
+        )),
+        signature.map(|signature| Fact::time("Signed on", signature.at)),
+        signature.and_then(|it| it.reason.as_ref()).map(|it| Fact::text("Signed with its gate closed", it)),
+    ];
+    facts.into_iter().flatten().collect()
+}

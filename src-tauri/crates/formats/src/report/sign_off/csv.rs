@@ -1,0 +1,79 @@
+//! A report as a sheet: one line for each row, and one for whatever else keeps the gate closed.
+
+use super::wording::{iso_8601, seconds};
+use super::{Report, Row};
+use crate::report::plain;
+use countersign_model::{Attempt, Diagnostic};
+use std::io::{self, Write};
+
+pub(super) const OPENING: &str = "id,title,state,explanation,file,line,key,";
+
+type Column = (&'static str, fn(&Row) -> Option<String>);
+
+/// Other tools read these by name, so add to them and never rename one.
+const COLUMNS: &[Column] = &[
+    ("id", |row| Some(row.check.id.clone())),
+    ("title", |row| Some(row.check.title.clone())),
+    ("state", |row| Some(row.state.as_str().to_owned())),
+    ("explanation", |row| Some(row.explanation())),
+    ("file", |row| Some(row.check.file.clone())),
+    ("line", |row| Some(row.check.line.to_string())),
+    ("key", |row| Some(row.check.key.to_string())),
+    ("kind", |row| Some(row.check.kind.as_str().to_owned())),
+    ("classification", |row| Some(row.check.classification.to_string())),
+    ("environment", |row| row.environment.clone()),
+    ("covers", |row| Some(row.check.covers.join(", "))),
+    ("status", |row| Some(attempt(row)?.status().to_string())),
+    // Two columns, since a spreadsheet takes "1/2" for a date.
+    ("asserts_held", |row| Some(attempt(row)?.tally().held.to_string())),
+    ("asserts_total", |row| Some(attempt(row)?.tally().total.to_string())),
+    ("decided_by", |row| Some(if row.decision()?.reviewer.is_some() { "human" } else { "auto" }.to_owned())),
+    ("reviewer", |row| row.decision()?.reviewer.clone()),
+    ("decided_at", |row| Some(iso_8601(row.decision()?.at))),
+    ("note", |row| row.decision()?.note.clone()),
+    ("earlier_rejections", |row| Some(row.rejections.len().to_string())),
+    ("started_at", |row| attempt(row)?.started_at.map(iso_8601)),
+    ("duration_seconds", |row| Some(seconds(attempt(row)?.finish.as_ref()?.duration_ms))),
+    ("commit", |row| attempt(row)?.run.source.commit.clone()),
+    ("branch", |row| attempt(row)?.run.source.branch.clone()),
+    ("build", |row| attempt(row)?.run.scope.build.clone()),
+    ("host", |row| Some(attempt(row)?.run.host.clone())),
+    ("attempt", |row| Some(attempt(row)?.id.to_string())),
+];
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let mut sheet = csv::Writer::from_writer(out);
+    sheet.write_record(COLUMNS.iter().map(|(name, _)| name))?;
+    for row in &report.rows {
+        sheet.write_record(COLUMNS.iter().map(|(_, value)| cell(value(row))))?;
+    }
+    let obstacles: Vec<_> = report.all_obstacles().into_iter().map(|it| Diagnostic::new("", it)).collect();
+    let problems = report.problems.iter().map(|problem| ("invalid", problem));
+    for (state, problem) in problems.chain(obstacles.iter().map(|obstacle| ("closed", obstacle))) {
+        sheet.write_record(COLUMNS.iter().map(|(name, _)| cell(problem_value(state, problem, name))))?;
+    }
+    sheet.flush()
+}
+
+fn attempt(row: &Row) -> Option<&Attempt> {
+    row.attempt.as_ref()
+}
+
+fn problem_value(state: &str, problem: &Diagnostic, column: &str) -> Option<String> {
+    match column {
+        "id" => problem.id.clone(),
+        "state" => Some(state.to_owned()),
+        "explanation" => Some(problem.message.clone()),
+        "file" => Some(problem.file.clone()),
+        "line" => problem.line.map(|line| line.to_string()),
+        _ => None,
+    }
+}
+
+/// A leading apostrophe makes a spreadsheet take for text what it would otherwise work out as a formula.
+fn cell(value: Option<String>) -> String {
+    let text = plain(value.as_deref().unwrap_or_default());
+    let is_formula =
+        text.starts_with('\t') || text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    if is_formula { format!("'{text}") } else { text.into_owned() }
+}

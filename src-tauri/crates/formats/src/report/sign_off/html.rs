@@ -1,0 +1,135 @@
+//! A report as one page that needs no script and no network. The page itself is in `templates/`.
+
+use super::wording::{self, SignOff};
+use super::{Picture, Report, Row};
+use crate::report::escape::shortened;
+use crate::report::markdown::actual;
+use crate::report::plain;
+use askama::Template;
+use askama::filters::{Escaper, Html};
+use base64::Engine;
+use countersign_model::*;
+use std::fmt;
+use std::io::{self, Write};
+
+pub(super) const OPENING: &str = "<!doctype html>\n<html lang=\"en\" data-generator=\"Countersign\">";
+const MAX_SEEN_CHARS: usize = 600;
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    Page { report }.write_into(out)
+}
+
+/// `askama.toml` puts every value of the page through this.
+#[derive(Clone, Copy)]
+pub(super) struct PlainHtml;
+
+impl Escaper for PlainHtml {
+    fn write_escaped_str<W: fmt::Write>(&self, out: W, text: &str) -> fmt::Result {
+        Html.write_escaped_str(out, &plain(text))
+    }
+}
+
+#[derive(Template)]
+#[template(path = "report.html")]
+struct Page<'a> {
+    report: &'a Report,
+}
+
+impl Page<'_> {
+    /// Each file's rows, each with the number of its anchor.
+    fn files(&self) -> Vec<Vec<(usize, &Row)>> {
+        let rows: Vec<_> = self.report.rows.iter().enumerate().collect();
+        rows.chunk_by(|(_, a), (_, b)| a.check.file == b.check.file).map(<[_]>::to_vec).collect()
+    }
+
+    fn exceptions(&self) -> Vec<(usize, &Row)> {
+        let mut rows: Vec<_> = self.report.rows.iter().enumerate().filter(|it| it.1.is_exception()).collect();
+        rows.sort_by_key(|(_, row)| (std::cmp::Reverse(row.state.standing()), row.state));
+        rows
+    }
+}
+
+impl SignOff {
+    /// Gives it a colour and a symbol.
+    fn class(self) -> &'static str {
+        match self {
+            Self::Automatic => "auto",
+            Self::ByAPerson => "approved",
+            Self::Other(state) => state.as_str(),
+        }
+    }
+}
+
+/// A step as written, beside what came of it.
+struct StepLine {
+    field: &'static str,
+    text: Vec<Span>,
+    class: &'static str,
+    outcome: String,
+    seen: Option<String>,
+}
+
+enum Span {
+    Prose(String),
+    Code(String),
+}
+
+impl Row {
+    fn step_lines(&self) -> impl Iterator<Item = StepLine> {
+        self.check.steps.iter().enumerate().map(|(position, step)| {
+            let attempt = self.attempt.as_ref();
+            let (class, outcome) = attempt.map(|it| outcome(it, position, step)).unwrap_or_default();
+            let seen = attempt.and_then(|attempt| actual(attempt, position));
+            let seen = seen.map(|seen| shortened(&seen, MAX_SEEN_CHARS).into_owned());
+            StepLine { field: step.field.label(), text: spans(&step.text), class, outcome, seen }
+        })
+    }
+
+    /// The text files that the attempt kept, which the page names and does not hold.
+    fn kept_files(&self) -> Vec<&str> {
+        let evidence = self.attempt.iter().flat_map(|attempt| &attempt.evidence);
+        evidence.filter(|it| it.kind == EvidenceKind::Text).map(|it| it.name.as_str()).collect()
+    }
+}
+
+fn outcome(attempt: &Attempt, position: usize, step: &Step) -> (&'static str, String) {
+    let result = attempt.result(position).map(|result| (result.state, result.exit_code));
+    let reply = attempt.answer(position).map(|answer| answer.reply);
+    let (class, words) = match (step.field, result, reply) {
+        (Field::Assert, ..) => match attempt.holds(position) {
+            Some(true) => ("yes", "Holds"),
+            Some(false) => ("no", "Does not hold"),
+            None => ("open", "Not checked"),
+        },
+        (_, _, Some(Reply::Blocked)) => ("no", "Blocked"),
+        (_, _, Some(_)) => ("done", "Done"),
+        (_, Some((StepState::TimedOut, _)), _) => ("no", "Timed out"),
+        (_, Some((StepState::Started, _)), _) => ("done", "Started"),
+        (_, Some((state, Some(code))), _) => {
+            return (if state == StepState::Failed { "no" } else { "done" }, format!("Exit code {code}"));
+        }
+        (_, Some((StepState::Failed, None)), _) => ("no", "Failed"),
+        (_, Some((StepState::Passed, None)), _) => ("done", "Done"),
+        (_, Some((StepState::Undetermined, None)) | None, None) => ("open", "Not recorded"),
+    };
+    (class, words.to_owned())
+}
+
+fn spans(text: &str) -> Vec<Span> {
+    let span = |segment| match segment {
+        Segment::Prose(text) | Segment::Quoted(text) => Span::Prose(text.to_owned()),
+        Segment::Code(span) => {
+            let code = code_span(span).map_or(span, |(code, _)| code);
+            // The first line of a fence names its language.
+            let fence = code.split_once('\n').filter(|_| span.starts_with("```"));
+            Span::Code(fence.map_or(code, |(_, lines)| lines.trim_end()).to_owned())
+        }
+    };
+    segments(text).map(span).collect()
+}
+
+impl Picture {
+    fn base64(&self) -> Option<String> {
+        self.png.as_ref().map(|png| base64::engine::general_purpose::STANDARD.encode(png))
+    }
+}

@@ -1,0 +1,69 @@
+//! A report for a pull request: the verdict first, and evidence only for what is not plainly approved.
+
+use super::wording::{self, circumstances};
+use super::{Report, Row};
+use crate::outline::fenced;
+use crate::report::escape::{cell, code, inline};
+use crate::report::markdown::{assert_table, list, place};
+use std::io::{self, Write};
+
+pub(super) const OPENING: &str = "# Sign-off report: ";
+
+pub(super) fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    let facts = report.all_facts().into_iter().map(|it| format!("- **{}**: {}", it.name, inline(&it.value)));
+    let problems = report.problems.iter().map(|problem| inline(&wording::problem(problem)));
+    let mut blocks = vec![
+        format!("{OPENING}{}", inline(&report.title)),
+        format!("**{}.** {}", report.verdict(), inline(&report.progress())),
+        counts(report),
+        facts.collect::<Vec<_>>().join("\n"),
+    ];
+    blocks.extend(list("Problems", problems));
+    blocks.extend(report.files().map(file_table));
+    let with_evidence =
+        |row: &&Row| row.attempt.is_some() && row.is_exception() || !row.rejections.is_empty();
+    let details: Vec<String> = report.rows.iter().filter(with_evidence).flat_map(details).collect();
+    blocks.extend((!details.is_empty()).then(|| "## Evidence".to_owned()));
+    blocks.extend(details);
+    blocks.retain(|block| !block.is_empty());
+    writeln!(out, "{}", blocks.join("\n\n"))
+}
+
+fn counts(report: &Report) -> String {
+    let others = [("Cannot run", report.problems.len()), ("Earlier rejections", report.earlier_rejections())];
+    let counts = report.counts().into_iter().map(|count| (count.sign_off.label(), count.rows));
+    let counts = counts.chain(others.into_iter().filter(|&(_, count)| count > 0));
+    let lines: String = counts.map(|(label, count)| format!("\n| {label} | {count} |")).collect();
+    format!("| Sign-off | Count |\n|---|--:|{lines}")
+}
+
+fn file_table(rows: &[Row]) -> String {
+    let line = |row: &Row| {
+        let label = row.sign_off().label();
+        let label = if row.is_exception() { format!("**{label}**") } else { label.to_owned() };
+        format!("\n| {} | {label} | {} |", cell(&row.name()), cell(&row.explanation()))
+    };
+    let lines: String = rows.iter().map(line).collect();
+    format!("## {}\n\n| Check | Sign-off | Why |\n|---|---|---|{lines}", code(&rows[0].check.file))
+}
+
+fn details(row: &Row) -> impl Iterator<Item = String> {
+    let escaped = |texts: Vec<String>| texts.into_iter().map(|text| inline(&text));
+    let pictures = row.pictures.iter().map(|picture| {
+        let notes = picture.notes().into_iter().zip(1..).map(|(note, number)| format!(" ({number}) {note}"));
+        picture.caption() + &notes.collect::<String>()
+    });
+    let console = row.console_text();
+    let blocks = [
+        Some(format!("### {}: {}", row.sign_off().label(), inline(&row.name()))),
+        row.attempt.as_ref().map(|it| format!("{} · {}", inline(&circumstances(it)), place(&row.check))),
+        Some(inline(&row.explanation())),
+        row.attempt.as_ref().map(assert_table),
+        list("Remarks", escaped(row.remarks())),
+        list("Other decisions on this attempt", escaped(row.other_decisions())),
+        list("Earlier rejections", escaped(row.rejections.iter().map(|it| it.story()).collect())),
+        list("Images", escaped(pictures.collect())),
+        (!console.is_empty()).then(|| fenced("text", &console)),
+    ];
+    blocks.into_iter().flatten()
+}

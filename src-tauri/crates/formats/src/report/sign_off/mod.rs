@@ -1,0 +1,120 @@
+//! The sign-off of many checks as HTML, Markdown, JUnit or CSV.
+//!
+//! The output depends on the [`Report`] alone, on no clock and no time zone, so it can be made again later.
+
+mod csv;
+mod html;
+mod junit;
+mod markdown;
+mod overview;
+mod wording;
+
+use countersign_model::*;
+use html::PlainHtml;
+use std::io::{self, Write};
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub title: String,
+    /// Shown under the title. Commits, machines and reviewers need not be given: the rows have them.
+    pub facts: Vec<Fact>,
+    /// The rows of one file stand together.
+    pub rows: Vec<Row>,
+    /// Invalid checks and unreadable files. Each counts as a check that is not signed off.
+    pub problems: Vec<Diagnostic>,
+    /// What else keeps the gate closed, such as "shard 2/3 is missing".
+    pub obstacles: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Fact {
+    name: &'static str,
+    value: String,
+}
+
+impl Fact {
+    pub fn text(name: &'static str, value: impl Into<String>) -> Self {
+        Self { name, value: value.into() }
+    }
+
+    pub fn time(name: &'static str, at: Timestamp) -> Self {
+        Self { name, value: wording::utc(at) }
+    }
+}
+
+/// One check in one environment.
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// As the attempt found it, if there is one.
+    pub check: Arc<Check>,
+    pub environment: Option<String>,
+    /// The gate's word, which outranks the attempt's own decision.
+    pub state: GateState,
+    /// Such as "its text has changed".
+    pub stale_because: Option<String>,
+    pub attempt: Option<Attempt>,
+    /// Oldest first.
+    pub rejections: Vec<Rejection>,
+    /// None if it was pruned or purged.
+    pub console: Option<ConsoleExcerpt>,
+    pub pictures: Vec<Picture>,
+}
+
+/// An earlier attempt that a person sent back.
+#[derive(Clone, Debug)]
+pub struct Rejection {
+    pub attempt: AttemptId,
+    pub commit: Option<String>,
+    pub decision: Decision,
+    /// Only those that were marked up.
+    pub pictures: Vec<Picture>,
+}
+
+/// An image, with its marks drawn on if it has any.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    pub name: String,
+    pub markup: Option<Markup>,
+    /// None if it was pruned or purged.
+    pub png: Option<Vec<u8>>,
+}
+
+impl Picture {
+    /// The texts of its numbered marks, in their order.
+    pub fn notes(&self) -> Vec<&str> {
+        let marks = self.markup.iter().flat_map(|markup| &markup.marks);
+        let notes = marks.filter_map(|mark| match mark {
+            Mark::Note { text, .. } => Some(text.as_str()),
+            Mark::Box { .. } | Mark::Arrow { .. } => None,
+        });
+        notes.collect()
+    }
+}
+
+impl Report {
+    pub fn gate(&self) -> GateCount {
+        let count = GateCount::of(self.rows.iter().map(|row| row.state), self.problems.len());
+        GateCount { open: count.open && self.obstacles.is_empty(), ..count }
+    }
+
+    pub fn write(&self, format: ReportFormat, out: &mut dyn Write) -> io::Result<()> {
+        match format {
+            ReportFormat::Html => html::write(self, out),
+            ReportFormat::Markdown => markdown::write(self, out),
+            ReportFormat::Junit => junit::write(self, out),
+            ReportFormat::Csv => csv::write(self, out),
+        }
+    }
+
+    pub fn text(&self, format: ReportFormat) -> String {
+        let mut bytes = Vec::new();
+        self.write(format, &mut bytes).expect("writing to memory does not fail");
+        String::from_utf8_lossy(&bytes).into_owned()
+    }
+}
+
+/// Whether a file that starts with `head` is one of these reports. Its first hundred bytes are enough.
+pub fn is_report(head: &str) -> bool {
+    [html::OPENING, markdown::OPENING, junit::OPENING, csv::OPENING].iter().any(|it| head.starts_with(it))
+}

@@ -1,0 +1,201 @@
+//! What every format says about one row, as plain sentences that are not yet escaped.
+
+use super::{Picture, Rejection, Row};
+use crate::report::escape::{plain, shortened};
+use countersign_model::*;
+
+const MAX_CONSOLE_LINE_CHARS: usize = 500;
+const GONE: &str = "was pruned or purged, and is no longer in the store";
+
+/// A row's state, with the machine's approvals apart from a person's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum SignOff {
+    Automatic,
+    ByAPerson,
+    Other(GateState),
+}
+
+impl SignOff {
+    pub(super) fn label(self) -> &'static str {
+        match self {
+            Self::Automatic => "Approved automatically",
+            Self::ByAPerson => "Approved by a person",
+            Self::Other(GateState::Approved) => "Approved",
+            Self::Other(GateState::Waived) => "Waived",
+            Self::Other(GateState::NotApplicable) => "Not applicable",
+            Self::Other(GateState::Skipped) => "Skipped",
+            Self::Other(GateState::Rejected) => "Rejected",
+            Self::Other(GateState::Failed) => "Failed",
+            Self::Other(GateState::Waiting) => "Waiting",
+            Self::Other(GateState::Stale) => "Stale",
+            Self::Other(GateState::NeverRun) => "Never run",
+            Self::Other(GateState::Removed) => "Removed",
+        }
+    }
+}
+
+impl Row {
+    pub(super) fn decision(&self) -> Option<&Decision> {
+        self.attempt.as_ref()?.decision()
+    }
+
+    /// The person whose decision gives the row its state.
+    pub(super) fn reviewer(&self) -> Option<&str> {
+        self.decision().filter(|_| self.state != GateState::Stale)?.reviewer.as_deref()
+    }
+
+    pub(super) fn sign_off(&self) -> SignOff {
+        match (self.state, self.decision().map(|decision| &decision.reviewer)) {
+            (GateState::Approved, Some(None)) => SignOff::Automatic,
+            (GateState::Approved, Some(Some(_))) => SignOff::ByAPerson,
+            (state, _) => SignOff::Other(state),
+        }
+    }
+
+    /// Anything but a plain approval, and so what a reader has to look at.
+    pub(super) fn is_exception(&self) -> bool {
+        self.state != GateState::Approved
+    }
+
+    /// Its id and title, and its environment if it has one.
+    pub(super) fn name(&self) -> String {
+        let environment = self.environment.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
+        format!("{} {}{environment}", self.check.id, self.check.title)
+    }
+
+    /// Why it has its state: who decided, when and why, or what it waits for.
+    pub(super) fn explanation(&self) -> String {
+        let Some(attempt) = &self.attempt else { return "It has never been run.".to_owned() };
+        let story = attempt.decision().map_or_else(|| undecided(attempt), decided);
+        let change = match (self.state, &self.stale_because) {
+            (GateState::Removed, _) => {
+                "It has left the project's checks, and nobody has retired it".to_owned()
+            }
+            (GateState::Stale, Some(cause)) => format!("Its last attempt no longer counts: {cause}"),
+            (GateState::Stale, None) => "Its last attempt no longer counts".to_owned(),
+            _ => return story,
+        };
+        format!("{change}. Before that: {story}")
+    }
+
+    /// The attempt's decisions that do not stand: undone, replaced or disputed.
+    pub(super) fn other_decisions(&self) -> Vec<String> {
+        let all = self.attempt.iter().flat_map(|attempt| &attempt.decisions);
+        all.filter(|&decision| Some(decision) != self.decision()).map(decided).collect()
+    }
+
+    /// Faults, warnings, and how the attempt differed from the check as written.
+    pub(super) fn remarks(&self) -> Vec<String> {
+        let Some(attempt) = &self.attempt else { return Vec::new() };
+        let adjustments = attempt.adjustment.iter().flat_map(Adjustment::describe);
+        let remarks = attempt.remarks.iter().map(|remark| match remark.severity {
+            Severity::Warning => format!("Warning: {}", remark.message),
+            Severity::Fault => format!("Fault: {}", remark.message),
+        });
+        let result = attempt.finish.iter().filter_map(|finish| finish.reason.clone());
+        result.chain(adjustments.map(|change| format!("Adjusted: {change}"))).chain(remarks).collect()
+    }
+
+    /// The excerpt as text, with no terminal escapes. Empty if nothing was printed.
+    pub(super) fn console_text(&self) -> String {
+        let Some(console) = &self.console else { return format!("The console output {GONE}.") };
+        let shown = |line: &ConsoleLine| shortened(&plain(&line.text), MAX_CONSOLE_LINE_CHARS).into_owned();
+        let gap = (console.omitted > 0).then(|| format!("… {} lines omitted …", console.omitted));
+        let lines = console.head.iter().map(shown).chain(gap).chain(console.tail.iter().map(shown));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl Rejection {
+    pub(super) fn story(&self) -> String {
+        let commit = self.commit.as_deref().map(|it| format!(", commit {}", short_commit(it)));
+        format!("Attempt {}{}. {}", self.attempt.short(), commit.unwrap_or_default(), decided(&self.decision))
+    }
+}
+
+impl Picture {
+    pub(super) fn caption(&self) -> String {
+        let marked = self.markup.as_ref().map(|it| format!(", marked up by {}", it.reviewer));
+        let gone = self.png.is_none().then(|| format!(": the image {GONE}"));
+        format!("{}{}{}", self.name, marked.unwrap_or_default(), gone.unwrap_or_default())
+    }
+}
+
+fn decided(decision: &Decision) -> String {
+    let verdict = match decision.verdict {
+        Verdict::Approved if decision.waiver => "Failure waived",
+        Verdict::Approved => "Approved",
+        Verdict::Rejected => "Rejected",
+        Verdict::Retry => "Retry asked for",
+        Verdict::NotApplicable => "Marked not applicable",
+        Verdict::Retired => "Retired",
+        Verdict::Withdrawn => "Undone",
+    };
+    let who = decision.reviewer.as_ref().map_or("automatically".to_owned(), |name| format!("by {name}"));
+    let carried = decision.carried_from.as_ref().map(|it| format!(", carried from attempt {}", it.short()));
+    let unchecked = (decision.unchecked > 0)
+        .then(|| format!(", with {} not checked one by one", counted(decision.unchecked as usize, "assert")));
+    let note = decision.note.as_ref().map_or(".".to_owned(), |note| format!(": {note}"));
+    let (carried, unchecked) = (carried.unwrap_or_default(), unchecked.unwrap_or_default());
+    format!("{verdict} {who} on {}{carried}{unchecked}{note}", utc(decision.at))
+}
+
+fn undecided(attempt: &Attempt) -> String {
+    let why = match &attempt.finish {
+        Some(Finish { ending: Ending::Skipped, reason, .. }) => {
+            return reason.as_ref().map_or("Skipped.".to_owned(), |reason| format!("Skipped: {reason}"));
+        }
+        _ => checkpoint_reason(attempt).map(|reason| format!(": {reason}")).unwrap_or_default(),
+    };
+    format!("Not decided{}.", why.trim_end_matches('.'))
+}
+
+/// Which attempt it was, and when, on what and where it ran.
+pub(super) fn circumstances(attempt: &Attempt) -> String {
+    let Run { source, scope, host, .. } = &*attempt.run;
+    let took = attempt.finish.as_ref().map(|finish| format!(" in {} s", seconds(finish.duration_ms)));
+    let parts = [
+        Some(format!("Attempt {} ({})", attempt.number, attempt.id.short())),
+        Some(format!("{} {}{}", attempt.status(), attempt.tally(), took.unwrap_or_default())),
+        attempt.finish.as_ref().and_then(|it| it.coverage).map(|it| format!("{it:.1}% of lines covered")),
+        Some(utc(attempt.started_at.unwrap_or(attempt.queued_at))),
+        source.commit.as_deref().map(|commit| revision(short_commit(commit), source)),
+        scope.build.as_ref().map(|build| format!("build {build}")),
+        Some(host.clone()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+}
+
+pub(super) fn revision(commit: &str, source: &SourceState) -> String {
+    let branch = source.branch.as_ref().map(|branch| format!(" on {branch}")).unwrap_or_default();
+    let changed = if source.uncommitted.is_empty() { "" } else { ", with uncommitted changes" };
+    format!("{commit}{branch}{changed}")
+}
+
+fn short_commit(commit: &str) -> &str {
+    commit.get(..7).unwrap_or(commit)
+}
+
+pub(super) fn problem(problem: &Diagnostic) -> String {
+    format!("{}: {}", problem.place(), problem.message)
+}
+
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+pub(super) fn seconds(ms: u64) -> String {
+    format!("{:.2}", ms as f64 / 1000.0)
+}
+
+pub(super) fn utc(at: Timestamp) -> String {
+    formatted(at, "%Y-%m-%d %H:%M UTC")
+}
+
+pub(super) fn iso_8601(at: Timestamp) -> String {
+    formatted(at, "%Y-%m-%dT%H:%M:%SZ")
+}
+
+fn formatted(at: Timestamp, pattern: &str) -> String {
+    jiff::Timestamp::from_millisecond(at.0).map(|time| time.strftime(pattern).to_string()).unwrap_or_default()
+}
