@@ -23,9 +23,9 @@ pub fn segments(text: &str) -> impl Iterator<Item = Segment<'_>> {
 
 /// The content of the code span that `text` starts with, and what follows the span.
 pub fn code_span(text: &str) -> Option<(&str, &str)> {
-    let width = backticks(text);
+    let width = Some(backticks(text)).filter(|&width| width > 0)?;
     let mut at = width;
-    while width > 0 {
+    loop {
         at += text[at..].find('`')?;
         let run = backticks(&text[at..]);
         if run == width {
@@ -35,7 +35,6 @@ pub fn code_span(text: &str) -> Option<(&str, &str)> {
         }
         at += run;
     }
-    None
 }
 
 fn backticks(text: &str) -> usize {

@@ -39,7 +39,7 @@ impl Fence {
         let is_closed = lines.pop_if(closes).is_some();
         let unindented = lines.iter().map(|line| {
             let indent = line.bytes().take(margin).take_while(u8::is_ascii_whitespace).count();
-            &line[indent..]
+            line[indent..].trim_end()
         });
         let language =
             block.text.trim_start_matches(['`', '~']).split_whitespace().next().unwrap_or_default();

@@ -10,10 +10,11 @@ pub(super) struct Item {
     pub text: String,
 }
 
-/// `cell` with its `<br>` tags as line breaks.
+/// `cell` with its `<br>` tags, and the paragraphs and lists of a rich-text export, as lines.
 pub(super) fn with_line_breaks(cell: &str) -> String {
-    let tags = ["<br>", "<br/>", "<br />", "<BR>", "</br>"];
-    tags.into_iter().fold(cell.to_owned(), |cell, tag| cell.replace(tag, "\n"))
+    const BREAKS: &str = "<br>|<br/>|<br />|<BR>|</br>|<p>|</p>|<li>|</li>|<ol>|</ol>|<ul>|</ul>";
+    let cell = cell.replace("&nbsp;", " ");
+    if cell.contains('<') { BREAKS.split('|').fold(cell, |cell, tag| cell.replace(tag, "\n")) } else { cell }
 }
 
 /// Splits at `<br>`, line breaks or `1. … 2. …`. Among numbered lines, the others go on with the one before.
@@ -34,7 +35,9 @@ pub(super) fn items(cell: &str) -> Vec<Item> {
     if let [Item { number: Some(first), text }] = items.as_slice() {
         items = split_run(*first, text);
     }
-    items.into_iter().map(|item| Item { text: unwrapped(item.text.trim()), ..item }).collect()
+    let texts: Option<Vec<_>> = items.iter().map(json_string).collect();
+    let texts = texts.unwrap_or_else(|| items.iter().map(|item| item.text.trim().to_owned()).collect());
+    items.into_iter().zip(texts).map(|(item, text)| Item { text, ..item }).collect()
 }
 
 /// The number that leads `text`, as in `2.`, `2)` or `Step 2:`, and what follows it.
@@ -70,10 +73,10 @@ fn split_run(first: u32, text: &str) -> Vec<Item> {
     items
 }
 
-/// Qase writes each step as a JSON string.
-fn unwrapped(text: &str) -> String {
-    let unescaped = text.starts_with('"').then(|| serde_json::from_str::<String>(text).ok()).flatten();
-    unescaped.map_or_else(|| text.to_owned(), |text| text.split_whitespace().collect::<Vec<_>>().join(" "))
+/// Qase numbers every step and writes it as a JSON string.
+fn json_string(item: &Item) -> Option<String> {
+    let text: String = item.number.and_then(|_| serde_json::from_str(&item.text).ok())?;
+    Some(text.split_whitespace().collect::<Vec<_>>().join(" "))
 }
 
 /// The steps of one row, each followed by its expected result where the cells show which that is.

@@ -19,6 +19,7 @@ pub(super) fn find(plan: &Plan) -> Vec<Found> {
             }
             if line.has_checkbox && !line.text.is_empty() {
                 let (title_end, end) = extent(&plan.lines[index..lines.end]);
+                let own = index..index + end;
                 let mut title = Value::of(line);
                 plan.lines[index + 1..index + title_end].iter().for_each(|line| title.push(line));
                 let details = Some(plan.source(index + title_end..index + end))
@@ -30,10 +31,10 @@ pub(super) fn find(plan: &Plan) -> Vec<Found> {
                     headings: outer.iter().map(|item| case::title(item.text)).collect(),
                     details: details.as_deref().map(case::title),
                     context: Vec::from_iter(details),
-                    source: plan.source(index..index + end).to_owned(),
+                    source: plan.source(own.clone()).to_owned(),
                     ..Case::default()
                 };
-                found.push(Found { case, section, lines: Vec::from([index..index + end]) });
+                found.push(Found { case, section, lines: vec![own] });
             }
             outer.extend(line.is_item().then_some(line));
         }

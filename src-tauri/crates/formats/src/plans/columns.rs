@@ -1,5 +1,6 @@
 //! What the columns of a table or sheet hold, going by their names.
 
+use super::case::is_case_id;
 use super::part::Part;
 use super::{cell, is_one_of, key};
 use crate::outline::Value;
@@ -8,6 +9,8 @@ use countersign_model::Field;
 /// In each list, earlier names are preferred.
 const TITLES: &str = "title testsummary testcasetitle testcasename testtitle testname casetitle casename summary name \
     testcasesummary testcase testscenario scenario scenarioname test case testcasedescription testdescription description";
+const TITLE_ENDINGS: &str =
+    "title summary scenario scenarios testcases casename testname description objective";
 const STEPS: &str = "stepsstep stepsactions stepaction stepdescription teststepdescription teststeps steps whattodo \
     action actions teststep step testscriptstepbystepstep";
 const EXPECTED: &str =
@@ -55,37 +58,22 @@ pub(super) struct Columns {
 
 impl Columns {
     pub(super) fn new(header: &[String], rows: &[Row]) -> Self {
-        let keys: Vec<_> = header.iter().map(|name| key(name)).collect();
-        let matching =
-            |test: &dyn Fn(usize) -> bool| (0..keys.len()).filter(|&at| test(at)).collect::<Vec<_>>();
-        let named = |names: &str| {
-            names.split(' ').flat_map(|name| matching(&|at| keys[at] == name)).collect::<Vec<_>>()
-        };
-        let part = |at: usize| Part::named(&header[at]);
-        let cells =
-            |at: usize| rows.iter().filter_map(move |row| row.cells.get(at)).filter(|cell| !cell.is_empty());
-        let only =
-            |at, test: &dyn Fn(&str) -> bool| cells(at).next().is_some() && cells(at).all(|cell| test(cell));
-
-        let mut expected = [named(EXPECTED), matching(&|at| keys[at].starts_with("expect"))].concat();
-        if expected.is_empty() {
-            expected = named("result results");
-            expected.retain(|&at| !only(at, &|cell| is_one_of(&key(cell), VERDICTS) || key(cell).is_empty()));
-        }
-        let also_steps = |at| part(at).is_some_and(|it| it.makes_a_case && it.field == Field::Action);
-        let steps = [named(STEPS), matching(&|at| also_steps(at) && !expected.contains(&at))].concat();
-        let (step_numbers, steps) =
-            steps.into_iter().partition(|&at| only(at, &|cell| is_one_of(&key(cell), " step")));
+        let table = Survey { header, keys: header.iter().map(|name| key(name)).collect(), rows };
+        let expected = table.expected();
+        let is_ordinal = |cell: &str| is_one_of(&key(cell), " step") && cell.contains(char::is_numeric);
+        let steps = table.steps().into_iter().filter(|column| !expected.contains(column));
+        let (step_numbers, steps) = steps.partition(|&column| table.holds_only(column, is_ordinal));
+        let is_setup = |part: Part| part.field == Field::Setup;
         Self {
-            title: named(TITLES).into_iter().take(1).collect(),
-            id: named(IDS),
-            group: named(GROUPS),
+            title: Vec::from_iter(table.title()),
+            id: table.named(IDS),
+            group: table.named(GROUPS),
             steps,
             step_numbers,
             expected,
-            notes: named(NOTES),
-            setup: matching(&|at| part(at).is_some_and(|part| part.field == Field::Setup)),
-            data: named(DATA),
+            notes: table.named(NOTES),
+            setup: table.matching(|_, name| Part::named(name).is_some_and(is_setup)),
+            data: table.named(DATA),
         }
     }
 
@@ -103,5 +91,60 @@ impl Columns {
     /// Whether `row` has a step or an expected result.
     pub(super) fn is_filled(&self, row: &Row) -> bool {
         !row.get(&self.steps).is_empty() || !row.get(&self.expected).is_empty()
+    }
+}
+
+/// A table whose columns are still to be recognised.
+struct Survey<'a> {
+    header: &'a [String],
+    keys: Vec<String>,
+    rows: &'a [Row],
+}
+
+impl Survey<'_> {
+    fn title(&self) -> Option<usize> {
+        let has_title = |key: &str, _: &str| TITLE_ENDINGS.split(' ').any(|ending| key.ends_with(ending));
+        let candidates = [self.named(TITLES), self.matching(has_title)].concat();
+        // "Test Case" may head a column of ids.
+        let is_id = |cell: &str| is_case_id(cell) || !cell.contains(char::is_alphabetic);
+        candidates.iter().find(|&&column| !self.holds_only(column, is_id)).or(candidates.first()).copied()
+    }
+
+    fn steps(&self) -> Vec<usize> {
+        let is_steps = |part: Part| part.makes_a_case && part.field == Field::Action;
+        let is_like_steps = |key: &str, name: &str| {
+            Part::named(name).is_some_and(is_steps) || key.ends_with("steps") || key.starts_with("teststeps")
+        };
+        [self.named(STEPS), self.matching(is_like_steps)].concat()
+    }
+
+    fn expected(&self) -> Vec<usize> {
+        let expected = [self.named(EXPECTED), self.matching(|key, _| key.contains("expect"))].concat();
+        if !expected.is_empty() {
+            return expected;
+        }
+        let is_verdict =
+            |cell: &str| is_one_of(&key(cell), VERDICTS) || !cell.contains(char::is_alphanumeric);
+        self.named("result results")
+            .into_iter()
+            .filter(|&column| !self.holds_only(column, is_verdict))
+            .collect()
+    }
+
+    /// In the order of `keys`.
+    fn named(&self, keys: &str) -> Vec<usize> {
+        keys.split(' ').flat_map(|wanted| self.matching(|key, _| key == wanted)).collect()
+    }
+
+    /// The columns whose key and name pass `test`.
+    fn matching(&self, test: impl Fn(&str, &str) -> bool) -> Vec<usize> {
+        (0..self.keys.len()).filter(|&column| test(&self.keys[column], &self.header[column])).collect()
+    }
+
+    /// False for an empty column.
+    fn holds_only(&self, column: usize, test: impl Fn(&str) -> bool) -> bool {
+        let mut cells =
+            self.rows.iter().map(|row| row.get(&[column])).filter(|cell| !cell.is_empty()).peekable();
+        cells.peek().is_some() && cells.all(test)
     }
 }

@@ -19,6 +19,7 @@ mod table_cases;
 pub(crate) use sheet::read_sheet;
 
 use crate::outline::{self, Kind, Line};
+use crate::report::plain;
 use case::Case;
 use countersign_model::{CheckFile, CheckKind, Diagnostic};
 use section::Plan;
@@ -65,7 +66,8 @@ enum Rule {
 }
 
 pub(crate) fn read_markdown(file: &str, text: &str) -> Result<CheckFile, Diagnostic> {
-    let text = outline::with_plain_spaces(text);
+    let text = plain(text);
+    let text = outline::with_plain_spaces(&text);
     let lines = outline::lines(file, &text)?;
     let plan = Plan::new(file, &text, &lines);
     let (rule, found) = first_rule_with_cases(&plan).ok_or_else(|| no_cases(file))?;

@@ -4,16 +4,17 @@ use super::case::{self, Case};
 use super::columns::{Columns, Row};
 use super::{counted, file_stem};
 use crate::outline::with_plain_spaces;
+use crate::report::plain;
 use countersign_model::{CheckFile, CheckKind, Diagnostic};
 
 const DELIMITERS: [u8; 3] = *b",;\t";
 /// A title, a date and the like may stand above the header.
 const HEADER_WITHIN_ROWS: usize = 30;
-/// Put after the text. If it does not come back as a row, a quote has swallowed it. Decoded text has no NUL.
+/// Put after the text. If it does not come back as a row, a quote has swallowed it. Plain text has no NUL.
 const END: &str = "\0";
 
 pub(crate) fn read_sheet(file: &str, text: &str) -> Result<CheckFile, Diagnostic> {
-    let text = format!("{}\n{END}", with_plain_spaces(text));
+    let text = format!("{}\n{END}", with_plain_spaces(&plain(text)));
     let header_with = |delimiter| {
         Some((rows(&text, delimiter).take(HEADER_WITHIN_ROWS).position(|row| is_header(&row))?, delimiter))
     };
@@ -29,7 +30,8 @@ pub(crate) fn read_sheet(file: &str, text: &str) -> Result<CheckFile, Diagnostic
         .help("close the quote; a quote within a quoted cell is written twice"));
     }
     let header = rows.remove(0);
-    rows.retain(|row| row.cells != header.cells);
+    let has_words = |row: &Row| row.cells.iter().any(|cell| cell.contains(char::is_alphanumeric));
+    rows.retain(|row| has_words(row) && row.cells != header.cells);
     let columns = Columns::new(&header.cells, &rows);
     let (cases, untitled) = cases(&header, &rows, &columns);
     if cases.is_empty() {
@@ -71,17 +73,15 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
 
 fn is_header(row: &Row) -> bool {
     let columns = Columns::new(&row.cells, &[]);
-    !columns.title.is_empty() && (!columns.steps.is_empty() || !columns.expected.is_empty())
+    let is_apart = |column: &usize| !columns.title.contains(column);
+    !columns.title.is_empty() && columns.steps.iter().chain(&columns.expected).any(is_apart)
 }
 
 /// The cases, and how many rows come before the first title.
 fn cases(header: &Row, rows: &[Row], columns: &Columns) -> (Vec<Case>, usize) {
     let mut cases = Vec::new();
-    let mut rest = rows;
-    let untitled = rows.iter().take_while(|row| row.get(&columns.title).is_empty());
-    let (skipped, ignored) =
-        (untitled.clone().count(), untitled.filter(|row| row.cells.iter().any(|it| !it.is_empty())).count());
-    rest = &rest[skipped..];
+    let untitled = rows.iter().take_while(|row| row.get(&columns.title).is_empty()).count();
+    let mut rest = &rows[untitled..];
     while let Some((first, later)) = rest.split_first() {
         let agrees = |row: &Row, column| row.get(column).is_empty() || row.get(column) == first.get(column);
         let goes_on = |row: &&Row| {
@@ -93,7 +93,7 @@ fn cases(header: &Row, rows: &[Row], columns: &Columns) -> (Vec<Case>, usize) {
         (own, rest) = rest.split_at(1 + later.iter().take_while(goes_on).count());
         cases.push(read_case(header, own, columns));
     }
-    (cases, ignored)
+    (cases, untitled)
 }
 
 fn read_case(header: &Row, rows: &[Row], columns: &Columns) -> Case {

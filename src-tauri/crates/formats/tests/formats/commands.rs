@@ -69,7 +69,7 @@ fn a_shell_fence_is_a_command() {
     let fenced = command("(timeout 5s)\n\n    ```bash\n    cat <<EOF\n      - Action: a\n\n    EOF\n    ```");
     assert_eq!(fenced.scripts, ["cat <<EOF\n  - Action: a\n\nEOF"]);
     assert!(fenced.fenced && fenced.timeout_ms == Some(5000));
-    assert_eq!(command("Run\n```sh\nmake\n```").scripts, ["make"]);
+    assert_eq!(command("Run\n```sh\nmake  \n```").scripts, ["make"]);
     assert_eq!(command("\n\t\t\t```console\n\t\t\t$ make\n\t\t\tdone\n\t\t\t```").scripts, ["make"]);
 }
 

@@ -73,6 +73,7 @@ fn exports_and_hand_typed_sheets_read_alike() {
         "Release 4\n,,\nTest Case\tStep\tAction\tExpected Result\tResult\nCafé\t1\tOpen\tA form\tPass\n\t2\tPay\tPaid\tFail",
         "sep=,\nTitle,Steps,Steps (Step),Steps (Expected Result)\nCafé,,Open,A form\n,,Pay,Paid",
         "title,steps_actions,steps_result\nCafé,\"1. \"\"Open\"\"\n2. \"\"Pay\"\"\n\",\"1. \"\"A form\"\"\n2. \"\"Paid\"\"\"",
+        "```csv\nTest Case #,Test Scenario Title,Detailed Steps,Expected\nTC_1,Café,<ol><li>Open</li><li>Pay</li></ol>,A form<br>Paid\n```",
         "Name,Test Steps,Expected\nCafé,1) Open 2) Pay,A form<br>Paid",
     ];
     for sheet in sheets {
