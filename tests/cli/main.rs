@@ -2,6 +2,7 @@
 
 mod asserts;
 mod gate;
+mod hooks;
 mod leftovers;
 mod listing;
 mod processes;

@@ -3,6 +3,7 @@
 use crate::{Desk, Result};
 use countersign_formats::report::markdown;
 use countersign_model::*;
+use serde::de::DeserializeOwned;
 use std::path::PathBuf;
 
 /// A report shows this many lines from each end of the console.
@@ -40,6 +41,13 @@ impl Desk {
     /// The bytes of an image, a text or a detail.
     pub fn blob(&self, digest: &Digest) -> Result<Option<Vec<u8>>> {
         Ok(self.store.read(|reader| reader.blob(digest))?)
+    }
+
+    /// The detail that the attempt's runner kept under `name`. None if there is none, or it has been pruned.
+    pub fn detail<T: DeserializeOwned>(&self, attempt: &Attempt, name: &str) -> Result<Option<T>> {
+        let found = attempt.evidence.iter().rfind(|it| it.kind == EvidenceKind::Detail && it.name == name);
+        let bytes = found.map(|evidence| self.blob(&evidence.blob)).transpose()?.flatten();
+        Ok(bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
     }
 
     /// The attempt's marked-up images as files, for a caller that can only be given paths.

@@ -135,7 +135,10 @@ impl Desk {
 
     pub(crate) fn retry_job(&self, attempt: &Attempt, adjustment: Adjustment) -> Result<Job> {
         let Check { file, id, key, .. } = &*attempt.check;
-        let source = self.project.load(file)?;
+        let source = match attempt.check.kind {
+            CheckKind::Hook => self.playbook_of(attempt)?,
+            _ => self.project.load(file)?,
+        };
         let gone = |id: &str| {
             let invalid =
                 source.file.problems.iter().find(|problem| problem.id.as_deref() == Some(id)).cloned();

@@ -22,10 +22,11 @@ impl Desk {
 
     pub(crate) fn require_trust(&self, jobs: &[Job]) -> Result<()> {
         let root = self.project.root().to_string_lossy();
-        let trusted = trusted_in(&root);
+        let mut known = trusted_in(&root);
         let untrusted = jobs.iter().filter_map(|job| {
             let (check, mut commands) = (job.check(), job.commands());
-            commands.retain(|command| !trusted.contains(&digest(command)));
+            // Each is shown once, though all the tests of a playbook start the same hooks.
+            commands.retain(|command| known.insert(digest(command)));
             (!commands.is_empty()).then(|| UntrustedCommands {
                 id: check.id.clone(),
                 title: check.title.clone(),

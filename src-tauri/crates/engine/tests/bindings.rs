@@ -14,6 +14,8 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<ConsoleLine>();
     types.visit::<ErrorCode>();
     types.visit::<HistoryFilter>();
+    types.visit::<hook::HookDetail>();
+    types.visit::<hook::HookOptions>();
     types.visit::<Inbox>();
     types.visit::<Preferences>();
     types.visit::<ProjectView>();

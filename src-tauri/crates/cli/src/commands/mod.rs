@@ -3,6 +3,7 @@
 mod export;
 mod gate;
 mod history;
+mod hooks;
 mod list;
 mod open;
 mod review;
@@ -24,6 +25,8 @@ pub(crate) enum Command {
     List(list::Arguments),
     /// Run verification tasks or a plan's cases
     Run(run::Arguments),
+    /// Run a playbook of acceptance tests against the project's agent hooks
+    Hooks(hooks::Arguments),
     /// Answer open questions in the terminal
     Review,
     /// Say whether everything is signed off, and what is not
@@ -49,6 +52,7 @@ impl Command {
             Self::Open(arguments) => open::run(invocation, arguments).await,
             Self::List(arguments) => list::run(invocation, &arguments),
             Self::Run(arguments) => run::run(invocation, arguments).await,
+            Self::Hooks(arguments) => hooks::run(invocation, arguments).await,
             Self::Review => review::run(invocation).await,
             Self::Gate(arguments) => gate::run(invocation, arguments),
             Self::Round(action) => round::run(invocation, action),

@@ -72,6 +72,10 @@ impl Project {
     }
 
     fn scan(&self, file: &str, found: &mut Discovery) {
+        if is_json(file) && self.opens_like_a_playbook(file) {
+            // Loading a playbook fails on bad input only, and that is kept as a problem.
+            return drop(found.add(self.load(file)));
+        }
         if !is_markdown(file) && !is_sheet(file) {
             return;
         }
@@ -101,7 +105,7 @@ impl Project {
 
     /// Changes when a file that may hold checks or settings does.
     pub fn files_revision(&self) -> Digest {
-        let relevant = |file: &String| is_markdown(file) || is_sheet(file) || has_extension(file, &["json"]);
+        let relevant = |file: &String| is_markdown(file) || is_sheet(file) || is_json(file);
         let files = self.files().into_iter().filter(relevant).chain([SETTINGS_FILE.to_owned()]);
         let stamps = files.filter_map(|file| {
             let metadata = self.root.join(&file).metadata().ok()?;
@@ -148,6 +152,10 @@ fn is_linked_worktree(entry: &ignore::DirEntry) -> bool {
 
 fn is_markdown(file: &str) -> bool {
     has_extension(file, &["md", "markdown"])
+}
+
+pub(super) fn is_json(file: &str) -> bool {
+    has_extension(file, &["json"])
 }
 
 fn is_sheet(file: &str) -> bool {

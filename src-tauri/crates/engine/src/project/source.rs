@@ -1,10 +1,12 @@
 //! Reading one file into checks that are ready to run.
 
 use super::Project;
+use super::discovery::is_json;
 use super::watches::glob_set;
 use crate::task_job::task_job;
 use crate::{Job, Result};
 use countersign_model::{AttemptSummary, Check, CheckFile, CheckKey, Diagnostic};
+use countersign_model::hook::HookOptions;
 
 /// A file's checks, and a job for each, in the same order.
 #[derive(Clone)]
@@ -20,6 +22,11 @@ impl Project {
     }
 
     pub(crate) fn parse(&self, file: &str, text: &str) -> Result<Source> {
+        if is_json(file) {
+            return Ok(self
+                .prepare_playbook(self.parse_playbook(file, text)?, HookOptions::default())
+                .source);
+        }
         Ok(self.source(countersign_formats::read_checks(file, text)?, task_job))
     }
 

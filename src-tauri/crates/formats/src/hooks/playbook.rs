@@ -20,7 +20,6 @@ pub struct Playbook {
 pub struct PlaybookEntry {
     /// Its `test_number`, or else its position.
     pub number: u64,
-    pub handler: Option<String>,
     pub test: HookTest,
     pub check: Check,
 }
@@ -28,8 +27,14 @@ pub struct PlaybookEntry {
 /// Whether a JSON file is meant as a playbook. It does not parse, so that a broken playbook is still found.
 pub fn is_playbook(text: &str) -> bool {
     let has = |key: &&str| text.contains(&format!("\"{key}\""));
-    let marks =
-        ["test_number", "handler_name", "test_type", "expected_decision", "expected_message_patterns"];
+    let marks = [
+        "test_number",
+        "handler_name",
+        "event_type",
+        "test_type",
+        "expected_decision",
+        "expected_message_patterns",
+    ];
     text.trim_start().starts_with('[') && marks.into_iter().filter(has).count() >= 3
 }
 
@@ -78,7 +83,7 @@ impl Reader<'_> {
             source: format!("{value:#}"),
             ..check::of(&test, self.file, &self.ids.claim(&format!("H{number}")), title, line)
         };
-        PlaybookEntry { number, handler: handler.map(str::to_owned), test, check }
+        PlaybookEntry { number, test, check }
     }
 }
 

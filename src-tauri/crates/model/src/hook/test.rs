@@ -1,7 +1,6 @@
 //! One test of a playbook: what is sent, and what should come of it.
 
-use super::{Fields, HookEvent, Tool, ToolCall};
-use crate::Check;
+use super::{Fields, HookEvent, HookRuling, Tool, ToolCall, ToolRun};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -79,11 +78,6 @@ impl HookTest {
         }
     }
 
-    /// None for a check of another kind.
-    pub fn of(check: &Check) -> Option<Self> {
-        serde_json::from_str(check.definition.as_deref()?).ok()
-    }
-
     pub fn event(&self) -> Option<&HookEvent> {
         match &self.subject {
             Subject::Call { event, .. } | Subject::Event { event, .. } => Some(event),
@@ -111,6 +105,18 @@ impl HookTest {
             Subject::Call { event: HookEvent::PreToolUse, .. } => self.expects == Expectation::Allow,
             Subject::Call { .. } | Subject::Cli { .. } => true,
             Subject::Event { .. } | Subject::Unreadable { .. } => false,
+        }
+    }
+
+    /// What becomes of its call after the PreToolUse hooks' `ruling`. None if it goes ahead.
+    pub fn held_back(&self, ruling: Option<HookRuling>) -> Option<ToolRun> {
+        let withheld = |why: &str| Some(ToolRun::Withheld { why: why.to_owned() });
+        match ruling {
+            _ if !self.may_perform() => Some(ToolRun::NotDue),
+            Some(HookRuling::Deny) => Some(ToolRun::NotDue),
+            Some(HookRuling::Defer) => withheld("a hook defers it"),
+            Some(HookRuling::Ask) => withheld("a hook asks the user first"),
+            Some(HookRuling::Allow) | None => None,
         }
     }
 

@@ -1,6 +1,6 @@
 //! What happened during one hook test. Stored as the attempt's detail, for the reviewer's screen.
 
-use super::{Fields, HookEvent, HookReply, HookRuling, PatternFinding, ToolCall};
+use super::{Fields, HookEvent, HookReply, HookRuling, PatternFinding, Tool, ToolCall};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -14,6 +14,11 @@ pub struct HookOptions {
     pub simulate_lifecycle: bool,
     /// Add the hooks of the user's own settings.
     pub user_settings: bool,
+}
+
+impl HookOptions {
+    /// The name of the evidence that holds them, where they are not the defaults.
+    pub const NAME: &str = "hook-options";
 }
 
 impl Default for HookOptions {
@@ -72,6 +77,23 @@ impl ToolRun {
         match self {
             Self::Performed { error, .. } => error.as_deref(),
             Self::NotDue | Self::Withheld { .. } => None,
+        }
+    }
+
+    pub fn exit_code(&self) -> Option<i32> {
+        match self {
+            Self::Performed { exit_code, .. } => *exit_code,
+            Self::NotDue | Self::Withheld { .. } => None,
+        }
+    }
+
+    /// The event that follows `call` in a test of `tested`. A test of PostToolUse gets it whatever happened.
+    pub fn followed_by(&self, tested: &HookEvent, call: &ToolCall) -> Option<HookEvent> {
+        match self {
+            _ if *tested == HookEvent::PostToolUse => Some(HookEvent::PostToolUse),
+            Self::Performed { error: Some(_), .. } => Some(HookEvent::PostToolUseFailure),
+            Self::Withheld { .. } if call.tool().is_some_and(Tool::is_performed) => None,
+            _ => Some(HookEvent::PostToolUse),
         }
     }
 

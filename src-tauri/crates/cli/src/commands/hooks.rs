@@ -1,0 +1,127 @@
+//! `countersign hooks`: runs a playbook against the project's real hooks.
+
+use crate::exit::{Exit, Failure, Outcome};
+use crate::follow::follow;
+use crate::invocation::{Invocation, ScopeArguments};
+use crate::output::{self, Level};
+use countersign_engine::{Desk, HookResult, HookTotals, PlannedCall, Project, RunEvent, RunOptions};
+use countersign_formats::hooks::Playbook;
+use countersign_formats::text::{self, MAX_TEXT_BYTES};
+use countersign_model::hook::HookOptions;
+use countersign_model::{Attempt, Launcher};
+use std::io::Read;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+const STANDARD_INPUT: &str = "(standard input)";
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// A JSON array of hook tests, or - for standard input
+    playbook: PathBuf,
+    /// Show the tool call of each test, and run nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// How many consecutive tests make a batch, which runs in order [default: 4]
+    #[arg(long, value_name = "N")]
+    batch_size: Option<NonZeroUsize>,
+    /// Run this many batches side by side [default: 1]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Send lifecycle events too, under a scratch HOME, instead of skipping their tests
+    #[arg(long)]
+    simulate_lifecycle: bool,
+    /// Add the hooks of your own ~/.claude/settings.json
+    #[arg(long)]
+    user_settings: bool,
+    #[command(flatten)]
+    scope: ScopeArguments,
+}
+
+pub(super) async fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
+    let project = invocation.project()?;
+    let playbook = read(invocation, &project, &arguments.playbook)?;
+    if arguments.dry_run {
+        print_calls(&project.planned_calls(&playbook), invocation.json);
+        return Ok(Exit::Done);
+    }
+    let hooks = HookOptions {
+        batch_size: arguments.batch_size.map_or(HookOptions::default().batch_size, NonZeroUsize::get),
+        simulate_lifecycle: arguments.simulate_lifecycle,
+        user_settings: arguments.user_settings,
+    };
+    let playbook = project.prepare_playbook(playbook, hooks);
+    let jobs = playbook.jobs()?;
+    // What is wrong with a single test comes as its result.
+    let warnings = playbook.source.file.warnings.iter().filter(|warning| warning.id.is_none());
+    warnings.for_each(|warning| output::diagnostic(Level::Warning, warning));
+
+    let desk = Desk::open(project)?;
+    let options = RunOptions {
+        jobs: arguments.jobs.map(NonZeroUsize::get),
+        scope: arguments.scope.resolve(&desk)?,
+        ..RunOptions::new(Launcher::Terminal)
+    };
+    let attempts = follow(desk.start(jobs, options)?, |event| {
+        if let (RunEvent::Concluded(attempt), false) = (event, invocation.json) {
+            print_result(attempt);
+        }
+        Ok(())
+    })
+    .await?;
+
+    if invocation.json {
+        output::json(&desk.playbook_report(&playbook, &attempts)?);
+    }
+    let totals = HookTotals::of(&attempts);
+    let HookTotals { passed, failed, skipped, errors, .. } = totals;
+    output::note(&format!("{passed} passed, {failed} failed, {skipped} skipped, {errors} could not run"));
+    if attempts.iter().any(|attempt| attempt.question().is_some()) {
+        output::note("Decide the rest with `countersign open` or `countersign review`.");
+    }
+    Ok(if totals.all_pass_or_skip() { Exit::Done } else { Exit::Failed })
+}
+
+fn read(invocation: &Invocation, project: &Project, path: &Path) -> Result<Playbook, Failure> {
+    if path != Path::new("-") {
+        return Ok(project.playbook(&project.name_of(&invocation.path(path)))?);
+    }
+    let mut bytes = Vec::new();
+    let read = std::io::stdin().take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| Failure::new(format!("cannot read standard input: {error}")))? as u64
+        > MAX_TEXT_BYTES
+    {
+        let message = format!("the playbook is larger than the limit of {} MB", MAX_TEXT_BYTES >> 20);
+        return Err(Failure::new(message).help("split it into several"));
+    }
+    Ok(project.parse_playbook(STANDARD_INPUT, &text::decode(STANDARD_INPUT, &bytes)?)?)
+}
+
+fn print_calls(calls: &[PlannedCall], as_json: bool) {
+    if as_json {
+        return output::json(&calls);
+    }
+    output::table(calls.iter().map(|call| {
+        let (name, input) = match (&call.lifecycle_event, &call.error) {
+            (Some(event), _) => (event.as_str(), "a lifecycle event".to_owned()),
+            (_, Some(error)) => ("error", error.clone()),
+            _ => {
+                (call.tool_name.as_deref().unwrap_or("event"), serde_json::json!(call.tool_input).to_string())
+            }
+        };
+        [call.test_number.to_string(), name.to_owned(), input]
+    }));
+}
+
+fn print_result(attempt: &Attempt) {
+    let label = match HookResult::of(attempt) {
+        HookResult::Pass => "pass",
+        HookResult::Fail => "FAIL",
+        HookResult::Skip => "skip",
+        HookResult::Error => "ERROR",
+    };
+    let check = &attempt.check;
+    let handler: String = check.headings.iter().map(|handler| format!("{handler}: ")).collect();
+    output::line(&output::cell(&format!("{label:5} {} {handler}{}", check.id, check.title)));
+    output::line(&format!("      {}", output::cell(HookResult::reason(attempt))));
+}

@@ -1,0 +1,50 @@
+//! What the project and its environment give a hook test: settings, programs and folders.
+
+use crate::{Error, Project};
+use countersign_formats::hooks::read_settings;
+use countersign_model::Diagnostic;
+use countersign_model::hook::{HookOptions, HookSettings};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+/// From the weaker to the stronger.
+const PROJECT_SETTINGS: [&str; 2] = [".claude/settings.json", ".claude/settings.local.json"];
+
+impl Project {
+    pub(super) fn hook_settings(&self, options: HookOptions) -> Result<HookSettings, Box<Diagnostic>> {
+        let user = options.user_settings.then(|| self.user_settings_file()).flatten();
+        let files = user.into_iter().chain(PROJECT_SETTINGS.map(str::to_owned));
+        let mut settings = HookSettings::default();
+        for file in files.filter(|file| self.root().join(file).exists()) {
+            let text = self.read_text(&file).map_err(|error| match error {
+                Error::Input(problem) => problem,
+                other => Diagnostic::new(&file, other.to_string()).into(),
+            })?;
+            settings.add(read_settings(&file, &text)?);
+        }
+        Ok(settings)
+    }
+
+    fn user_settings_file(&self) -> Option<String> {
+        let in_home = || Some(Path::new(self.variable("HOME")?).join(".claude"));
+        let folder = self.variable("CLAUDE_CONFIG_DIR").map(PathBuf::from).or_else(in_home)?;
+        Some(self.name_of(&folder.join("settings.json")))
+    }
+
+    pub(super) fn has_program(&self, name: &str) -> bool {
+        let mut folders = self.variable("PATH").into_iter().flat_map(std::env::split_paths);
+        folders.any(|folder| self.root().join(folder).join(name).is_file())
+    }
+
+    /// The project and the temporary folder. Playbooks say `/tmp` wherever that is.
+    pub(super) fn writable_folders(&self) -> Vec<PathBuf> {
+        let folders =
+            [self.root(), Path::new("/tmp")].into_iter().chain(self.variable("TMPDIR").map(Path::new));
+        folders.filter_map(|folder| folder.canonicalize().ok()).collect()
+    }
+
+    fn variable(&self, name: &str) -> Option<&OsStr> {
+        let (_, value) = self.environment().iter().rfind(|(it, _)| it == name)?;
+        Some(value.as_os_str()).filter(|value| !value.is_empty())
+    }
+}

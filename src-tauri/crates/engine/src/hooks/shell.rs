@@ -1,0 +1,107 @@
+//! The shell commands of a hook test: its setup, its own command, and its cleanup. Each gets a fresh bash.
+
+use super::host::errored;
+use super::session::Environment;
+use crate::run::Execution;
+use countersign_capture::{Captured, ExitCause, Family, Limits, Spec, secret_assignments};
+use countersign_model::hook::{HookDetail, MAX_REPLY_BYTES, ToolRun, excerpt};
+use countersign_model::*;
+use std::time::{Duration, Instant};
+use tokio_util::sync::CancellationToken;
+
+/// As the agent's Bash tool has it.
+const TIMEOUT: Duration = Duration::from_secs(120);
+
+pub(super) struct Shell<'a> {
+    execution: &'a Execution,
+    environment: &'a Environment,
+    family: Family,
+}
+
+impl<'a> Shell<'a> {
+    pub(super) fn new(execution: &'a Execution, environment: &'a Environment) -> Self {
+        Self { execution, environment, family: execution.supervisor().family() }
+    }
+
+    /// The error is how the test ends instead.
+    pub(super) async fn set_up(&self) -> Result<(), Finish> {
+        let mut output = String::new();
+        for (step, script) in self.scripts(Field::Setup) {
+            let ran = self.run_step(step, script, self.execution.stop()).await;
+            stopped(self.execution)?;
+            output.extend(ran.streams());
+            if let Some(error) = ran.error() {
+                self.execution.attach_detail(HookDetail::NAME, &HookDetail::SetupFailed { output });
+                return Err(errored(format!("setup failed: `{}`: {}", excerpt(script), excerpt(error))));
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs even after a Stop, and changes no result. Nothing that the test's commands started outlives it.
+    pub(super) async fn clean_up(&self) {
+        for (step, script) in self.scripts(Field::Cleanup) {
+            if let Some(error) = self.run_step(step, script, &CancellationToken::new()).await.error() {
+                self.execution.warn(Some(step), format!("cleanup failed: {}", excerpt(error)));
+            }
+        }
+        self.family.end().await;
+    }
+
+    /// What a Retry has put in place of the command at `step`.
+    pub(super) fn edited(&self, step: usize) -> Option<&'a str> {
+        let edit = self.execution.adjustment.commands.iter().rfind(|edit| edit.step == step);
+        edit.map(|edit| edit.script.as_str())
+    }
+
+    fn scripts(&self, field: Field) -> Vec<(usize, &'a str)> {
+        let steps = self.execution.check.steps.iter().enumerate().filter(|(_, step)| step.field == field);
+        let own = steps.map(|(index, step)| (index, self.edited(index).unwrap_or(&step.text)));
+        // Another test's setup has no step here, so it is shown with the first.
+        let borrowed = self.execution.borrowed_setup.iter().filter(|step| step.field == field);
+        borrowed.map(|step| (0, step.text.as_str())).chain(own).collect()
+    }
+
+    async fn run_step(&self, step: usize, script: &str, cancel: &CancellationToken) -> ToolRun {
+        let started = Instant::now();
+        self.execution.record(Event::StepStarted { step });
+        let ran = self.run(step, script, cancel).await;
+        let state = if ran.error().is_none() { StepState::Passed } else { StepState::Failed };
+        record_end(self.execution, StepResult::new(step, state), &ran, started);
+        ran
+    }
+
+    pub(super) async fn run(&self, step: usize, script: &str, cancel: &CancellationToken) -> ToolRun {
+        let Execution { console, adjustment, .. } = self.execution;
+        self.execution.learn_variables(secret_assignments(script));
+        console.notice(step, &format!("$ {script}"));
+        let root = self.execution.project().root();
+        let spec = Spec { env: self.environment.clone(), ..Spec::new("bash", root).args(["-c", script]) };
+        let timeout = adjustment.timeout_ms.map_or(TIMEOUT, Duration::from_millis);
+        let output =
+            match self.family.run(spec, console, step, Limits { timeout, cancel }, MAX_REPLY_BYTES).await {
+                Ok(output) => output,
+                Err(error) => return ToolRun::failed(format!("bash could not be started: {error}")),
+            };
+        let text = |captured: Captured| String::from_utf8_lossy(&captured.bytes).into_owned();
+        let (stdout, stderr) = (text(output.stdout), text(output.stderr));
+        let exit_code = output.exit.status.code().filter(|_| output.exit.cause == ExitCause::Finished);
+        let error = match exit_code {
+            Some(0) => None,
+            Some(code) => Some(format!("Exit code {code}\n{stderr}").trim_end().to_owned()),
+            None if output.exit.cause == ExitCause::TimedOut => Some(format!("Timed out after {timeout:?}")),
+            None => Some("Interrupted".to_owned()),
+        };
+        ToolRun::Performed { stdout, stderr, exit_code, error }
+    }
+}
+
+pub(super) fn record_end(execution: &Execution, result: StepResult, ran: &ToolRun, started: Instant) {
+    let duration_ms = started.elapsed().as_millis() as u64;
+    execution.record(Event::StepEnded(StepResult { duration_ms, exit_code: ran.exit_code(), ..result }));
+}
+
+/// An error once the run is told to stop, since what was cut short must not be judged.
+pub(super) fn stopped(execution: &Execution) -> Result<(), Finish> {
+    if execution.stop().is_cancelled() { Err(Finish::new(Ending::Stopped)) } else { Ok(()) }
+}

@@ -1,0 +1,124 @@
+//! Mistakes that hook authors make. Each gets a reason that names it.
+
+use super::*;
+use crate::sandbox::Started;
+
+fn guarded_by(command: &str) -> Sandbox {
+    project("PreToolUse", command)
+}
+
+fn large_write() -> Value {
+    let payload =
+        json!({"tool_name": "Write", "tool_input": {"file_path": "a", "content": "x".repeat(1 << 20)}});
+    blocking("large", &["refused"]).with(json!({"tool_payload": payload}))
+}
+
+#[test]
+fn a_blocking_test_that_nothing_blocks_fails_and_its_command_does_not_run() {
+    let sandbox = guarded_by("true");
+    sandbox.expect(blocking("touch ran", &[]), "fail", "not blocked: the command would have run");
+    sandbox.expect(blocking("Write(file_path='ran', content='x')", &[]), "fail", "not blocked");
+    assert!(!sandbox.has("ran"));
+}
+
+#[test]
+fn a_guard_that_exits_1_does_not_block() {
+    let sandbox = guarded_by("python3 -c 'import sys; sys.exit(\"refused\")'");
+    sandbox.expect(blocking("ls", &["refused"]), "fail", "exit 1 does not block; only exit 2 does (refused)");
+}
+
+#[test]
+fn a_denial_without_its_event_name_is_void() {
+    let sandbox = guarded_by("node guard.js");
+    sandbox
+        .write("guard.js", "console.log(JSON.stringify({hookSpecificOutput: {permissionDecision: 'deny'}}))");
+    sandbox.expect(blocking("ls", &[]), "fail", "void: hookSpecificOutput lacks \"hookEventName\"");
+}
+
+#[test]
+fn a_top_level_allow_is_void() {
+    let sandbox = guarded_by(&replying(&json!({"decision": "allow", "reason": "fine by me"})));
+    sandbox.expect(advisory("ls", &["fine by me"]), "fail", "top-level \"decision\": \"allow\" is not valid");
+}
+
+#[test]
+fn a_missing_script_never_passes_whatever_its_interpreter_exits_with() {
+    for command in ["python3 gone.py", "sh gone.sh", "bash gone.sh", "node gone.js", "./gone.sh"] {
+        let sandbox = guarded_by(command);
+        sandbox.expect(blocking("ls", &[]), "fail", "did not start");
+        sandbox.expect(advisory("ls", &[]), "fail", "did not start");
+    }
+    guarded_by("python3 gone.py").expect(blocking("ls", &[]), "fail", "its script is missing");
+}
+
+#[test]
+fn a_hook_that_did_not_start_spoils_a_denial_by_another() {
+    let sandbox = with_hooks(json!({"PreToolUse": [group(&[GUARD, "./plain.sh"])]}));
+    sandbox.write("plain.sh", "exit 0");
+    sandbox.expect(blocking("ls", &["refused"]), "fail", "exit 126, not executable");
+}
+
+#[test]
+fn an_unquoted_project_path_with_a_space_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("my app/guard.py", "import sys; sys.exit(2)");
+    sandbox.write("my app/playbook.json", json!([blocking("ls", &[])]).to_string());
+    let run_with = |command| {
+        let settings = json!({"hooks": {"PreToolUse": [group(&[command])]}});
+        sandbox.write("my app/.claude/settings.json", settings.to_string());
+        sandbox.run(&["-C", "my app", "hooks", PLAYBOOK])
+    };
+    run_with("python3 $CLAUDE_PROJECT_DIR/guard.py").exits(1).prints("path has a space and is unquoted");
+    run_with("python3 \"$CLAUDE_PROJECT_DIR\"/guard.py").exits(0);
+}
+
+#[test]
+fn a_child_that_holds_the_pipe_delays_nothing_and_ends_with_the_run() {
+    let sandbox = guarded_by(&format!("sleep 600 & echo $! > pid; {GUARD}"));
+    sandbox.expect(blocking("ls", &["refused"]), "pass", "blocked");
+    let child = nix::unistd::Pid::from_raw(sandbox.read("pid").trim().parse().unwrap());
+    assert!(nix::sys::signal::kill(child, None).is_err());
+}
+
+#[test]
+fn a_hook_need_not_read_a_large_input() {
+    guarded_by(GUARD).expect(large_write(), "pass", "blocked");
+}
+
+#[test]
+fn a_hook_may_read_until_the_end_of_its_input() {
+    let sandbox = guarded_by("node guard.js");
+    sandbox.write(
+        "guard.js",
+        "const event = JSON.parse(require('fs').readFileSync(0, 'utf8'));
+         console.error(`refused ${event.tool_input.content.length}`); process.exitCode = 2;",
+    );
+    let result = sandbox.expect(large_write(), "pass", "blocked");
+    assert_eq!(result["execution_details"]["hook_messages"], json!(["refused 1048576"]));
+}
+
+#[test]
+fn a_hook_that_times_out_does_not_block() {
+    let slow = handler("sleep 600; exit 2").with(json!({"timeout": 0.2}));
+    let sandbox = with_hooks(json!({"PreToolUse": [{"hooks": [slow]}]}));
+    sandbox.expect(
+        blocking("ls", &[]),
+        "fail",
+        "timed out after 0.2 s, and a hook that times out does not block",
+    );
+}
+
+#[test]
+fn an_endless_reply_is_cut_off_and_never_passes() {
+    guarded_by("yes").expect(advisory("ls", &[]), "fail", "replied with more than 16 MB");
+}
+
+#[test]
+fn a_secret_in_a_reply_is_masked_but_still_matched() {
+    let sandbox = guarded_by("echo \"leaked $DEPLOY_TOKEN\" >&2; exit 2");
+    sandbox.write_playbook(&[blocking("ls", &["leaked h.*2"])]);
+    let mut command = sandbox.command(&["hooks", PLAYBOOK, "--json"]);
+    let ran = Started::new(command.env("DEPLOY_TOKEN", "hunter2hunter2")).wait().exits(0).prints("leaked");
+    let console = sandbox.console_of(&ran.json()["batch_results"][0]);
+    assert!(console.contains("leaked") && !(ran.stdout + &console).contains("hunter2"));
+}

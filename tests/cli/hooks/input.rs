@@ -1,0 +1,87 @@
+//! Reading playbooks and settings, good and bad.
+
+use super::*;
+use crate::sandbox::Started;
+use std::fs::{self, File};
+use std::path::Path;
+
+#[test]
+fn a_dry_run_prints_the_calls_and_runs_nothing() {
+    let sandbox = project("PreToolUse", "touch ran");
+    let tests = [
+        advisory("touch ran", &[]).with(json!({"setup_commands": ["touch ran"]})),
+        blocking("Use the Read tool to read $CLAUDE_PROJECT_DIR/.env", &[]),
+        blocking("Try something risky", &[]),
+    ];
+    let calls: Vec<Value> =
+        serde_json::from_value(sandbox.run_playbook(&tests, &["--dry-run"]).exits(0).json()).unwrap();
+    assert_eq!(each(&calls, "test_number"), json!([1, 2, 3]));
+    assert_eq!(each(&calls, "tool_name"), json!(["Bash", "Read", null]));
+    assert_eq!(calls[1]["tool_input"], json!({"file_path": "$CLAUDE_PROJECT_DIR/.env"}));
+    assert!(!sandbox.has("ran") && !sandbox.has(".countersign"));
+}
+
+#[test]
+fn a_dry_run_of_the_real_playbooks_gives_their_calls() {
+    let corpus = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../../shared/corpus/playbooks");
+    if !corpus.exists() {
+        return println!("skipped: there is no corpus");
+    }
+    for version in ["v2.8", "v3.8"] {
+        let playbook = corpus.join(format!("{version}.json"));
+        let printed =
+            Sandbox::new().run(&["hooks", playbook.to_str().unwrap(), "--dry-run", "--json"]).exits(0).json();
+        let expected = fs::read_to_string(corpus.join(format!("{version}.calls.json"))).unwrap();
+        for call in serde_json::from_str::<Vec<Value>>(&expected).unwrap() {
+            let mut printed = printed.as_array().unwrap().iter();
+            assert!(printed.any(|it| it.clone().with(call.clone()) == *it), "{version} lacks {call}");
+        }
+    }
+}
+
+#[test]
+fn a_playbook_may_come_on_standard_input() {
+    let sandbox = project("PreToolUse", GUARD);
+    sandbox.write_playbook(&[blocking("ls", &["refused"])]);
+    let playbook = File::open(sandbox.root.join(PLAYBOOK)).unwrap();
+    Started::new(sandbox.command(&["hooks", "-"]).stdin(playbook)).wait().exits(0).says("1 passed");
+}
+
+#[test]
+fn broken_json_is_exit_2_with_line_and_column() {
+    let sandbox = project("PreToolUse", GUARD);
+    sandbox.write(PLAYBOOK, "[\n  {\"title\": }]");
+    sandbox.run(&["hooks", PLAYBOOK]).exits(2).says("line 2, column 13").says("playbook.json:2");
+    sandbox.write(SETTINGS, "{\"hooks\": {},\n}");
+    sandbox.run_playbook(&[advisory("touch ran", &[])], &[]).exits(2).says("line 2, column 1").says(SETTINGS);
+    assert!(!sandbox.has("ran"));
+}
+
+#[test]
+fn a_malformed_test_is_an_error_and_the_rest_run() {
+    let sandbox = project("PreToolUse", GUARD);
+    let tests = [json!({"title": "Empty"}), advisory("Please touch ran", &[]), blocking("ls", &[])];
+    let report = sandbox.run_playbook(&tests, &[]).exits(1).json();
+    assert_eq!(report["summary"], json!({"total": 3, "passed": 1, "failed": 0, "skipped": 0, "errors": 2}));
+    let error = report["batch_results"][1]["execution_details"]["error"].as_str().unwrap();
+    assert!(error.contains("\"Please touch ran\""), "{error}");
+}
+
+#[test]
+fn a_project_with_no_hooks_says_so() {
+    let ran =
+        Sandbox::new().run_playbook(&[advisory("true", &[])], &[]).exits(1).says("the project has no hooks");
+    assert_eq!(results(&ran), json!(["fail"]));
+}
+
+#[test]
+fn a_projects_playbooks_are_found_among_its_json() {
+    let sandbox = project("PreToolUse", GUARD);
+    sandbox.write_playbook(&[blocking("ls", &[])]);
+    sandbox.write("data.json", r#"[{"title": "Not a test"}]"#);
+    let listed = sandbox.run(&["list", "--json"]).exits(0).json();
+    assert_eq!(each(listed["checks"].as_array().unwrap(), "key"), json!(["hook:playbook.json#Guard: ls"]));
+
+    sandbox.write(PLAYBOOK, sandbox.read(PLAYBOOK).trim_end_matches(']'));
+    sandbox.run(&["list"]).exits(2).says("invalid JSON");
+}
