@@ -4,7 +4,9 @@ use super::{at_desk, in_session};
 use crate::error::Result;
 use crate::{editor, runs};
 use countersign_engine::{Board, Ruling, RunOptions, UntrustedCommands};
+use countersign_model::hook::HookOptions;
 use countersign_model::{AttemptId, Check, CheckKey, Launcher, RunId};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use tauri::AppHandle;
 use tauri::async_runtime::block_on;
@@ -37,6 +39,19 @@ pub(super) async fn open_in_editor(app: AppHandle, file: String) -> Result {
 #[tauri::command]
 pub(super) async fn run(app: AppHandle, keys: Vec<CheckKey>) -> Result {
     let run = at_desk(&app, move |desk| desk.start_checks(&keys, RunOptions::new(Launcher::Window))).await?;
+    runs::follow(&app, run);
+    Ok(())
+}
+
+#[tauri::command]
+pub(super) async fn run_playbook(
+    app: AppHandle,
+    file: String,
+    options: HookOptions,
+    jobs: NonZeroUsize,
+) -> Result {
+    let run_options = RunOptions { jobs: Some(jobs.get()), ..RunOptions::new(Launcher::Window) };
+    let run = at_desk(&app, move |desk| desk.start_playbook(&file, options, run_options)).await?;
     runs::follow(&app, run);
     Ok(())
 }

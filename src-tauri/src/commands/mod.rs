@@ -30,6 +30,7 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         checks::add_plan,
         checks::open_in_editor,
         checks::run,
+        checks::run_playbook,
         checks::trust,
         checks::stop,
         checks::check_off,

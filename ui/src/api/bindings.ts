@@ -281,6 +281,11 @@ export type Evidence = { name: string, step: number | null, blob: Digest, size: 
 
 export type EvidenceKind = { "type": "image", width: number, height: number, origin: ImageOrigin, } | { "type": "text" } | { "type": "detail" };
 
+/**
+ * One event as it was sent, and the reply of each hook that it reached.
+ */
+export type Exchange = { event: string, input: { [key in string]: JsonValue }, replies: Array<HookReply>, };
+
 export type Field = "setup" | "action" | "assert" | "cleanup";
 
 /**
@@ -322,6 +327,55 @@ check?: string, file?: string, state?: GateState, status?: Status, reviewer?: st
  */
 before?: AttemptId, };
 
+export type HookDetail = { "outcome": "judged", trial: Trial, patterns: Array<PatternFinding>, weak: boolean, } | { "outcome": "setup_failed", output: string, };
+
+export type HookExit = { "kind": "code", code: number, } | { "kind": "timed_out", seconds: number, } | { "kind": "too_long" } | { "kind": "not_spawned", error: string, } | { "kind": "not_evaluated" };
+
+/**
+ * How a playbook is run.
+ */
+export type HookOptions = { 
+/**
+ * How many consecutive tests run in order, whatever the number of jobs.
+ */
+batch_size: number, 
+/**
+ * Send lifecycle events instead of skipping their tests.
+ */
+simulate_lifecycle: boolean, 
+/**
+ * Add the hooks of the user's own settings.
+ */
+user_settings: boolean, };
+
+/**
+ * What a hook's process left behind.
+ */
+export type HookOutput = { exit: HookExit, stdout: string, stderr: string, };
+
+export type HookReply = { command: string, 
+/**
+ * The settings file that registers the hook.
+ */
+file: string, output: HookOutput, ruling: HookRuling | null, 
+/**
+ * All that would reach the agent or its user.
+ */
+messages: Array<string>, updated_input: { [key in string]: JsonValue } | null, 
+/**
+ * Why it cannot count as having run. No test passes beside such a hook.
+ */
+breakdown: string | null, 
+/**
+ * Why some or all of what it did has no effect.
+ */
+flaw: string | null, };
+
+/**
+ * A hook's word on a call. Of several, the greatest stands.
+ */
+export type HookRuling = "allow" | "ask" | "defer" | "deny";
+
 export type ImageOrigin = "captured" | "attached";
 
 export type Inbox = { 
@@ -342,6 +396,8 @@ decided: Array<AttemptSummary>,
  */
 decided_count: number, };
 
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
 export type Launcher = "terminal" | "window" | "agent";
 
 export type LineChange = "kept" | "removed" | "added";
@@ -361,6 +417,14 @@ export type Markup = { image: Digest, marks: Array<Mark>,
  * A PNG of the image with the marks drawn on, for reports and agents.
  */
 rendered: Digest, reviewer: string, };
+
+export type PatternFinding = { pattern: string, place: PatternPlace, 
+/**
+ * The text that it matched there.
+ */
+matched: string | null, };
+
+export type PatternPlace = "message" | "output" | "echo" | "nowhere";
 
 export type Point = { x: number, y: number, };
 
@@ -558,6 +622,27 @@ export type Tally = { held: number, failed: number, total: number, };
  * Milliseconds since 1970, for showing. Nothing is ordered by it, since clocks differ.
  */
 export type Timestamp = number;
+
+export type ToolCall = { tool_name: string, tool_input: { [key in string]: JsonValue }, };
+
+/**
+ * What became of the call itself.
+ */
+export type ToolRun = { "state": "performed", stdout: string, stderr: string, exit_code: number | null, 
+/**
+ * Why it failed, if it did.
+ */
+error: string | null, } | { "state": "not_due" } | { "state": "withheld", why: string, };
+
+export type Trial = { 
+/**
+ * As first sent. A hook may have replaced its input since.
+ */
+call: ToolCall | null, exchanges: Array<Exchange>, tool: ToolRun, 
+/**
+ * Why the settings give no hook at all, if they do not.
+ */
+absence: string | null, };
 
 /**
  * The commands of one check that the reviewer has not yet agreed to run.

@@ -27,7 +27,7 @@ export function EvidencePane({ view, spot }: { view: AttemptView; spot: ConsoleS
   const tabs = [
     Detail && { value: "detail" as const, label: "Details" },
     { value: "images" as const, label: images > 0 ? `Screenshots · ${images}` : "Screenshots" },
-    check.context !== null && { value: "plan" as const, label: "Plan" },
+    check.context !== null && !Detail && { value: "plan" as const, label: "Plan" },
     { value: "console" as const, label: "Console" },
     files.length > 0 && { value: "files" as const, label: `Files · ${files.length}` },
     check.source !== "" && { value: "source" as const, label: "As written" },

@@ -1,12 +1,13 @@
 // Beneath the table: the chosen or running check, with its progress and console, or else its text.
 import { X } from "lucide-react";
-import type { AttemptId, BoardRow, CheckKey } from "../api/bindings";
+import type { AttemptId, AttemptView, BoardRow, CheckKey } from "../api/bindings";
 import { useCheck } from "../api/checks";
 import { useAttempt } from "../api/review";
 import { kindLabel, nameOf } from "../attempt/describe";
 import { Steps } from "../attempt/Steps";
 import { spotOfInterest } from "../attempt/stepStatus";
 import { ConsoleViewer } from "../console/ConsoleViewer";
+import { KINDS } from "../kinds";
 import { Button, IconButton } from "../parts/Button";
 import { InlineText } from "../parts/InlineText";
 import { Loaded } from "../parts/Placeholder";
@@ -61,17 +62,30 @@ function Progress({ attempt }: { attempt: AttemptId }) {
           <div className="scroll" tabIndex={0}>
             <Steps view={view} readOnly />
           </div>
-          <div className="pane">
-            <ConsoleViewer
-              key={attempt}
-              attempt={attempt}
-              live={view.summary.ending === null}
-              spot={spotOfInterest(view.attempt)}
-            />
-          </div>
+          <Outcome view={view} />
         </div>
       )}
     </Loaded>
+  );
+}
+
+/** The console, until a kind that has a pane of its own has something to show there. */
+function Outcome({ view }: { view: AttemptView }) {
+  const { attempt, summary } = view;
+  const Detail = KINDS[summary.kind].AttemptDetail;
+  return Detail && summary.ending !== null ? (
+    <div className="scroll" tabIndex={0}>
+      <Detail view={view} />
+    </div>
+  ) : (
+    <div className="pane">
+      <ConsoleViewer
+        key={attempt.id}
+        attempt={attempt.id}
+        live={summary.ending === null}
+        spot={spotOfInterest(attempt)}
+      />
+    </div>
   );
 }
 

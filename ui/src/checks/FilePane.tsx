@@ -27,7 +27,7 @@ const SUBSET_TABS = [
 export function FilePane({ board, file }: { board: Board; file: BoardFile }) {
   const { params } = useRoute();
   const [selection, setSelection] = useState<ReadonlySet<CheckKey>>(new Set());
-  const KindPane = KINDS[file.kind].FilePane;
+  const { FilePane: KindPane, FileActions } = KINDS[file.kind];
   const subset = SUBSET_TABS.find(({ value }) => value === params.subset)?.value ?? "all";
   const rows = filterRows(file.rows, subset, params.filter ?? "");
   const current = file.rows.find((row) => row.key === params.check);
@@ -41,6 +41,7 @@ export function FilePane({ board, file }: { board: Board; file: BoardFile }) {
           <h1 className="grow truncate" title={file.file}>
             <InlineText text={file.title ?? lastSegment(file.file, 2)} />
           </h1>
+          {FileActions && <FileActions file={file} />}
           {!file.is_checklist && (
             <RunButtons
               board={board}

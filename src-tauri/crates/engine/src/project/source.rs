@@ -5,8 +5,8 @@ use super::discovery::is_json;
 use super::watches::glob_set;
 use crate::task_job::task_job;
 use crate::{Job, Result};
-use countersign_model::{AttemptSummary, Check, CheckFile, CheckKey, Diagnostic};
 use countersign_model::hook::HookOptions;
+use countersign_model::{AttemptSummary, Check, CheckFile, CheckKey, Diagnostic};
 
 /// A file's checks, and a job for each, in the same order.
 #[derive(Clone)]
