@@ -2,11 +2,15 @@
 
 pub mod ansi;
 mod console;
+mod diff;
+mod picture;
 mod process;
 mod redact;
 pub mod screen;
 
 pub use console::{Console, Delay};
+pub use diff::Diff;
+pub use picture::{Picture, PictureError};
 pub use process::{
     Captured, Exit, ExitCause, Family, Limits, Listener, Output, Process, Spec, Status, Supervisor,
     become_supervisor_if_asked,

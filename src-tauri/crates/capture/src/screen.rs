@@ -2,6 +2,8 @@
 //!
 //! Every function here blocks.
 
+use crate::picture::{Picture, encode_png};
+use countersign_model::Rect;
 use image::{RgbaImage, imageops};
 use screenshots::Screen;
 use std::panic::{UnwindSafe, catch_unwind};
@@ -89,6 +91,17 @@ impl Frame {
         arrange(parts).map(Self).ok_or_else(|| ScreenError::Unreadable("it has no monitor".to_owned()))
     }
 
+    /// Width and height.
+    pub fn size(&self) -> (u32, u32) {
+        self.0.dimensions()
+    }
+
+    /// An area that lies outside the frame leaves it whole.
+    pub fn cropped(self, area: Rect) -> Self {
+        let whole = Picture::from(self);
+        Self(whole.cropped(area).unwrap_or(whole).0)
+    }
+
     pub fn is_blank(&self) -> bool {
         // Every pixel equals the one before it.
         let bytes = self.0.as_raw();
@@ -97,14 +110,14 @@ impl Frame {
 
     pub fn encode(&self) -> Result<Screenshot, ScreenError> {
         let (width, height) = self.0.dimensions();
-        let mut png = Vec::new();
-        let mut encoder = png::Encoder::new(&mut png, width, height);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.set_compression(png::Compression::Fast);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(self.0.as_raw())?;
-        writer.finish()?;
+        let png = encode_png((width, height), None, self.0.as_raw())?;
         Ok(Screenshot { png, width, height, blank: self.is_blank() })
+    }
+}
+
+impl From<Frame> for Picture {
+    fn from(frame: Frame) -> Self {
+        Self(frame.0)
     }
 }
 

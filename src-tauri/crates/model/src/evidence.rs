@@ -74,3 +74,22 @@ pub struct Markup {
     pub rendered: Digest,
     pub reviewer: String,
 }
+
+/// How two images differ.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct ImageDifference {
+    /// Width and height, like `after`.
+    pub before: (u32, u32),
+    pub after: (u32, u32),
+    pub changed_pixels: u64,
+    /// Those that differ only by anti-aliasing, which is no change.
+    pub smoothed_pixels: u64,
+    /// Boxes around the changes.
+    pub regions: Vec<Rect>,
+}
+
+impl ImageDifference {
+    pub fn is_none(&self) -> bool {
+        self.changed_pixels == 0
+    }
+}

@@ -1,0 +1,89 @@
+//! Tells anti-aliasing from a real change, one pixel at a time.
+//!
+//! Smoothing only ever blends the colours on the two sides of an edge, or moves a little ink to the next pixel.
+
+use crate::Picture;
+
+/// Colour management and rounding move a channel this far, and no eye sees it.
+const UNSEEN: i32 = 3;
+/// Of the 25 pixels around one, this many of a colour make an area and not a stroke of text.
+const AREA_PIXELS: usize = 6;
+
+/// The channel in which two pixels differ most, if they differ visibly.
+pub(super) fn differing_channel(old: [u8; 4], new: [u8; 4]) -> Option<usize> {
+    if old == new {
+        return None;
+    }
+    let distances = (0..4).map(|channel| ((level(old, channel) - level(new, channel)).abs(), channel));
+    distances.max().filter(|&(distance, _)| distance > UNSEEN).map(|(_, channel)| channel)
+}
+
+/// Whether smoothing explains why `pictures` differ in `channel` at a pixel within their `shared` size.
+pub(super) fn explains(pictures: [&Picture; 2], shared: (u32, u32), at: (u32, u32), channel: usize) -> bool {
+    let [old, new] = pictures.map(|picture| Patch::<3>::around(picture, shared, at, channel));
+    let step = (old.centre - new.centre).abs();
+    let contrast = old.contrast().min(new.contrast());
+    if step >= contrast {
+        return false;
+    }
+    let is_blend_of_the_other = old.spans(new.centre) && new.spans(old.centre);
+    // Going from no smoothing to some changes a pixel's coverage by about half, at most.
+    if step * 5 <= contrast * 3 {
+        return is_blend_of_the_other || ink_only_moved(&old, &new);
+    }
+    // More than that could be another letter, so it is excused only on the border of two plain areas.
+    let is_border = |picture, patch: &Patch<3>| {
+        let wide = Patch::<5>::around(picture, shared, at, channel);
+        [patch.least, patch.most]
+            .iter()
+            .all(|&side| wide.levels().filter(|&it| it == side).count() >= AREA_PIXELS)
+    };
+    is_blend_of_the_other && is_border(pictures[0], &old) && is_border(pictures[1], &new)
+}
+
+/// What some pixels lost, their neighbours gained.
+fn ink_only_moved(old: &Patch<3>, new: &Patch<3>) -> bool {
+    let changes = || old.levels().zip(new.levels()).map(|(old, new)| new - old);
+    changes().sum::<i32>().abs() * 2 <= changes().map(i32::abs).sum()
+}
+
+/// A colour counts only as far as it is opaque.
+fn level(pixel: [u8; 4], channel: usize) -> i32 {
+    let (value, alpha) = (i32::from(pixel[channel]), pixel[3]);
+    if alpha == u8::MAX || channel == 3 { value } else { value * i32::from(alpha) / 255 }
+}
+
+/// One channel of the square of pixels around one. At the picture's border, the last pixel repeats.
+struct Patch<const SIDE: usize> {
+    rows: [[i32; SIDE]; SIDE],
+    centre: i32,
+    least: i32,
+    most: i32,
+}
+
+impl<const SIDE: usize> Patch<SIDE> {
+    fn around(picture: &Picture, (width, height): (u32, u32), (x, y): (u32, u32), channel: usize) -> Self {
+        let place = |centre: u32, index: usize, size: u32| {
+            (centre + index as u32).saturating_sub(SIDE as u32 / 2).min(size - 1)
+        };
+        let rows: [[i32; SIDE]; SIDE] = std::array::from_fn(|down| {
+            let row = picture.row(place(y, down, height));
+            std::array::from_fn(|across| level(row[place(x, across, width) as usize], channel))
+        });
+        let (least, most) =
+            rows.as_flattened().iter().fold((255, 0), |(least, most), &it| (it.min(least), it.max(most)));
+        Self { rows, centre: rows[SIDE / 2][SIDE / 2], least, most }
+    }
+
+    fn levels(&self) -> impl Iterator<Item = i32> {
+        self.rows.as_flattened().iter().copied()
+    }
+
+    fn contrast(&self) -> i32 {
+        self.most - self.least
+    }
+
+    fn spans(&self, level: i32) -> bool {
+        (self.least - UNSEEN..=self.most + UNSEEN).contains(&level)
+    }
+}
