@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod curtain;
 mod editor;
 mod environment;
 mod error;
@@ -13,6 +14,7 @@ mod main_window;
 mod notifications;
 mod runs;
 mod session;
+mod shortcut;
 mod strip;
 #[cfg(debug_assertions)]
 mod ui_folder;
@@ -63,6 +65,7 @@ fn show_window(arguments: Arguments, environment: ChildEnvironment) -> tauri::Re
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .manage(Session::new(environment))
+        .manage(images::Drafts::default())
         .manage(runs::Runs::default())
         .manage(strip::Strip::default())
         .register_asynchronous_uri_scheme_protocol(images::SCHEME, images::serve)
@@ -71,9 +74,10 @@ fn show_window(arguments: Arguments, environment: ChildEnvironment) -> tauri::Re
         .build(context)?;
 
     // Global shortcuts need X11. Without them the window still works.
-    if let Err(error) = app.handle().plugin(tauri_plugin_global_shortcut::Builder::new().build()) {
+    if let Err(error) = shortcut::register(app.handle()) {
         eprintln!("warning: there will be no global shortcut: {error}");
     }
+    countersign_engine::hide_during_captures(curtain::Curtain::new(app.handle().clone()));
     // The project opens while the web view loads.
     let handle = app.handle().clone();
     std::thread::spawn(move || {

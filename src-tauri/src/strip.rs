@@ -24,6 +24,8 @@ pub(crate) struct Choice {
     pub(crate) offered: Option<AttemptId>,
     /// The attempt for which the reviewer closed the strip.
     pub(crate) dismissed: Option<AttemptId>,
+    /// The screen is being captured.
+    is_aside: bool,
 }
 
 impl Strip {
@@ -33,8 +35,14 @@ impl Strip {
 
     fn is_wanted(&self) -> bool {
         let choice = self.choice();
-        choice.offered.is_some() && choice.offered != choice.dismissed
+        choice.offered.is_some() && choice.offered != choice.dismissed && !choice.is_aside
     }
+}
+
+/// Keeps the strip out of a screen capture, or lets it back.
+pub(crate) fn set_aside(app: &AppHandle, is_aside: bool) {
+    app.state::<Strip>().choice().is_aside = is_aside;
+    update(app);
 }
 
 /// Shows or hides the strip, as the choice and the focus now demand.
@@ -52,8 +60,7 @@ fn show_or_hide(app: &AppHandle) -> tauri::Result<()> {
     let strip = app.state::<Strip>();
     let _updating = strip.updating.lock();
     let Some(main) = app.get_webview_window(main_window::LABEL) else { return Ok(()) };
-    // The main window is hidden only for a screen capture, and the strip must not be in that either.
-    let is_shown = strip.is_wanted() && main.is_visible()? && !main.is_focused()?;
+    let is_shown = strip.is_wanted() && !main.is_focused()?;
     match (app.get_webview_window(LABEL), is_shown) {
         (Some(window), true) => {
             Event::Changed.send(app);

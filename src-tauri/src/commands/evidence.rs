@@ -2,31 +2,12 @@
 
 use super::at_desk;
 use crate::error::Result;
-use countersign_model::{AttemptId, AttemptSummary, ConsoleLine, Digest, HistoryFilter, SearchHit};
+use countersign_model::{AttemptId, Digest, SearchHit};
 use tauri::AppHandle;
 
 #[tauri::command]
 pub(super) async fn search(app: AppHandle, text: String, limit: usize) -> Result<Vec<SearchHit>> {
     at_desk(&app, move |desk| desk.search(&text, false, limit)).await
-}
-
-#[tauri::command]
-pub(super) async fn history(
-    app: AppHandle,
-    filter: HistoryFilter,
-    limit: u32,
-) -> Result<Vec<AttemptSummary>> {
-    at_desk(&app, move |desk| desk.history(&filter, limit)).await
-}
-
-#[tauri::command]
-pub(super) async fn console_lines(
-    app: AppHandle,
-    attempt: AttemptId,
-    from: u64,
-    count: u64,
-) -> Result<Vec<ConsoleLine>> {
-    at_desk(&app, move |desk| desk.console_lines(&attempt, from, count)).await
 }
 
 /// A text or a detail. None once it has been pruned or purged.

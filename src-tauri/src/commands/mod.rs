@@ -4,6 +4,8 @@
 
 mod checks;
 mod evidence;
+mod history;
+mod images;
 mod project;
 mod review;
 mod strip;
@@ -45,10 +47,25 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         review::preview_retry,
         review::retry,
         evidence::search,
-        evidence::history,
-        evidence::console_lines,
         evidence::evidence_text,
         evidence::bug_report,
+        history::history_page,
+        history::history_choices,
+        history::trend,
+        history::console_page,
+        history::find_in_console,
+        history::copy_console,
+        images::monitors,
+        images::draft_capture,
+        images::draft_file,
+        images::draft_paste,
+        images::keep_draft,
+        images::forget_draft,
+        images::mark_up,
+        images::baseline,
+        images::image_difference,
+        images::image_png,
+        images::save_image,
         strip::offer_strip,
         strip::withdraw_strip,
         strip::dismiss_strip,

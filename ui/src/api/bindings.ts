@@ -76,6 +76,11 @@ recent: Array<RecentResult>,
 earlier: EarlierAttempt | null, retried_by: AttemptId | null, };
 
 /**
+ * The last approved images of a check in one environment, whatever the round.
+ */
+export type Baseline = { summary: AttemptSummary, images: Array<Evidence>, };
+
+/**
  * Every check of the project, with its sign-off.
  */
 export type Board = { files: Array<BoardFile>, 
@@ -194,11 +199,37 @@ directory: string | null, };
 
 export type Condition = { "test": "console_contains", streams: Streams, text: string, } | { "test": "console_lacks", streams: Streams, text: string, } | { "test": "console_matches", streams: Streams, pattern: string, } | { "test": "exit_code", code: number, } | { "test": "exit_non_zero" } | { "test": "file_exists", path: string, } | { "test": "file_absent", path: string, } | { "test": "file_contains", path: string, text: string, } | { "test": "response_status", status: number, };
 
+export type ConsoleCopy = { 
+/**
+ * Without colour codes.
+ */
+text: string, lines: number, 
+/**
+ * How many lines at its start did not fit.
+ */
+left_out: number, };
+
 export type ConsoleLine = { number: number, step: number, stream: Stream, at_ms: number, 
 /**
  * With its colour codes.
  */
 text: string, };
+
+export type ConsoleMatches = { 
+/**
+ * Counted from 0, in order.
+ */
+lines: Array<number>, 
+/**
+ * There are too many to list them all.
+ */
+has_more: boolean, };
+
+export type ConsolePage = { 
+/**
+ * How many lines the whole console has.
+ */
+total: number, lines: Array<ConsoleLine>, };
 
 /**
  * The place in the console that explains a result.
@@ -257,6 +288,12 @@ id: string | null, cycle: number | null, message: string, help: string | null, }
  */
 export type Digest = string;
 
+export type DraftView = { image: Digest, width: number, height: number, origin: ImageOrigin, 
+/**
+ * The crop that the check's last capture had.
+ */
+crop: Rect | null, };
+
 export type EarlierAttempt = { summary: AttemptSummary, images: Array<Evidence>, markups: Array<Markup>, 
 /**
  * The check's text then and now. Empty if its meaning has not changed.
@@ -314,6 +351,8 @@ export type GateCount = { open: boolean, signed_off: number, total: number, };
 
 export type GateState = "approved" | "waived" | "not_applicable" | "skipped" | "rejected" | "failed" | "waiting" | "stale" | "never_run" | "removed";
 
+export type HistoryChoices = { reviewers: Array<string>, branches: Array<string>, };
+
 /**
  * Every field that is given must match.
  */
@@ -326,6 +365,40 @@ check?: string, file?: string, state?: GateState, status?: Status, reviewer?: st
  * The last attempt of the previous page.
  */
 before?: AttemptId, };
+
+export type HistoryPage = { 
+/**
+ * Newest first.
+ */
+rows: Array<HistoryRow>, has_older: boolean, };
+
+export type HistoryQuery = { filter: HistoryFilter, 
+/**
+ * Words that a title, a note or a console line must hold. Empty for every attempt.
+ */
+text: string, 
+/**
+ * Also scan the middle of very long consoles.
+ */
+everything: boolean, 
+/**
+ * Counted from 0.
+ */
+page: number, };
+
+export type HistoryRow = { summary: AttemptSummary, 
+/**
+ * Its check has also had the opposite result on the same text, source and build.
+ */
+flaky: boolean, 
+/**
+ * In a search, the text that matched.
+ */
+excerpt: string | null, 
+/**
+ * The console line that the excerpt is from, counted from 0.
+ */
+line: number | null, };
 
 export type HookDetail = { "outcome": "judged", trial: Trial, patterns: Array<PatternFinding>, weak: boolean, } | { "outcome": "setup_failed", output: string, };
 
@@ -376,6 +449,23 @@ flaw: string | null, };
  */
 export type HookRuling = "allow" | "ask" | "defer" | "deny";
 
+/**
+ * How two images differ.
+ */
+export type ImageDifference = { 
+/**
+ * Width and height, like `after`.
+ */
+before: [number, number], after: [number, number], changed_pixels: number, 
+/**
+ * Those that differ only by anti-aliasing, which is no change.
+ */
+smoothed_pixels: number, 
+/**
+ * Boxes around the changes.
+ */
+regions: Array<Rect>, };
+
 export type ImageOrigin = "captured" | "attached";
 
 export type Inbox = { 
@@ -417,6 +507,8 @@ export type Markup = { image: Digest, marks: Array<Mark>,
  * A PNG of the image with the marks drawn on, for reports and agents.
  */
 rendered: Digest, reviewer: string, };
+
+export type MonitorView = { id: number, width: number, height: number, };
 
 export type PatternFinding = { pattern: string, place: PatternPlace, 
 /**
@@ -633,6 +725,19 @@ export type ToolRun = { "state": "performed", stdout: string, stderr: string, ex
  * Why it failed, if it did.
  */
 error: string | null, } | { "state": "not_due" } | { "state": "withheld", why: string, };
+
+/**
+ * One run's share of a history.
+ */
+export type TrendPoint = { at: Timestamp, passed: number, failed: number, 
+/**
+ * The mean of its attempts.
+ */
+duration_ms: number, 
+/**
+ * The mean of those attempts that measured it.
+ */
+coverage: number | null, };
 
 export type Trial = { 
 /**

@@ -1,5 +1,5 @@
 // Calls into the desktop shell, and the events that it sends.
-import { convertFileSrc, invoke } from "@tauri-apps/api/core";
+import { convertFileSrc, invoke, type InvokeArgs, type InvokeOptions } from "@tauri-apps/api/core";
 import { listen } from "@tauri-apps/api/event";
 import { useEffect, useEffectEvent } from "react";
 import type { KeyAction } from "../keys/table";
@@ -21,9 +21,13 @@ export class CommandError extends Error {
 type Failure = Pick<CommandError, "code" | "message" | "untrusted">;
 
 /** The command must be in src-tauri/src/commands/mod.rs and in src-tauri/permissions/commands.toml. */
-export async function call<Result = null>(command: string, args?: Record<string, unknown>): Promise<Result> {
+export async function call<Result = null>(
+  command: string,
+  args?: InvokeArgs,
+  options?: InvokeOptions,
+): Promise<Result> {
   try {
-    return await invoke<Result>(command, args);
+    return await invoke<Result>(command, args, options);
   } catch (error) {
     // Tauri's own refusals are plain strings.
     const isOurs = error instanceof Object;
@@ -49,6 +53,8 @@ interface ShellEvents {
   "close-requested": null;
   /** Do what this key would. */
   "key-action": KeyAction;
+  /** Files were dropped on the window. */
+  "tauri://drag-drop": { paths: string[] };
 }
 
 export function useShellEvent<Name extends keyof ShellEvents>(

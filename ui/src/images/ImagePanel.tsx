@@ -1,13 +1,138 @@
-// An attempt's screenshots.
-import type { AttemptView } from "../api/bindings";
+// An attempt's images, each beside the last approved one or the one that was rejected.
+import { Camera } from "lucide-react";
+import { useState } from "react";
+import type { AttemptSummary, AttemptView } from "../api/bindings";
+import { useBaseline, useDifference } from "../api/images";
 import { imageUrl } from "../api/ipc";
+import { KEYS } from "../keys/table";
+import { Empty } from "../parts/Placeholder";
+import { dotted, shortCommit, when } from "../parts/wording";
+import { Comparison } from "./Comparison";
+import { CropDialog } from "./CropDialog";
+import { ImageActions } from "./ImageActions";
+import { MarkUpDialog } from "./MarkUpDialog";
+import { counterpart, imagesOf, type ShownImage } from "./shown";
+import { useIntake } from "./useIntake";
+import "./Images.css";
 
 export function ImagePanel({ view }: { view: AttemptView }) {
-  const images = view.attempt.evidence.filter(({ kind }) => kind.type === "image");
+  const { attempt, summary } = view;
+  const isOpen = summary.decision === null;
+  const intake = useIntake(attempt.id, isOpen);
+  const [isMarkingUp, setIsMarkingUp] = useState(false);
+
+  // A new image comes to the front.
+  const images = imagesOf(
+    attempt.evidence,
+    attempt.markups,
+    dotted("This attempt", shortCommit(summary.commit)),
+  );
+  const [choice, setChoice] = useState({ index: 0, among: 0 });
+  const image = choice.among === images.length ? images[choice.index] : images.at(-1);
+
+  const references = useEarlierImages(view).flatMap(
+    (others) => (image && counterpart(image, images, others)) ?? [],
+  );
+  const [referenceIndex, setReferenceIndex] = useState(0);
+  const reference = references[referenceIndex] ?? references[0];
+  const changes = useDifference(reference?.digest, image?.digest ?? "").data?.regions ?? [];
+
+  const actions = (isOpen || image) && (
+    <ImageActions
+      intake={isOpen ? intake : null}
+      image={image}
+      fileName={`${summary.task_id} attempt ${summary.number}`}
+      onMarkUp={() => setIsMarkingUp(true)}
+    />
+  );
+  const referencePicker = references.length > 1 && (
+    <select
+      className="reference-picker"
+      aria-label="Compare with"
+      value={referenceIndex}
+      onChange={(event) => setReferenceIndex(Number(event.target.value))}
+    >
+      {references.map(({ caption }, index) => (
+        <option key={index} value={index}>
+          {caption}
+        </option>
+      ))}
+    </select>
+  );
+
   return (
-    <div className="scroll" tabIndex={0}>
-      {images.map(({ name, blob }, index) => (
-        <img key={index} className="enlarged-image" src={imageUrl(blob)} alt={name} />
+    <div className="image-panel">
+      {image ? (
+        <Comparison
+          before={reference}
+          after={image}
+          beforeCaption={referencePicker || undefined}
+          actions={actions}
+        />
+      ) : (
+        <Empty icon={Camera} title="No screenshot" actions={actions}>
+          {isOpen
+            ? `Capture the screen, here or with ${KEYS.captureAnywhere.chord} from any program. Or paste or drop an image.`
+            : "It was decided without one. Undo the decision to add one."}
+        </Empty>
+      )}
+      {images.length > 1 && (
+        <Thumbnails
+          images={images}
+          current={image}
+          onChoose={(index) => setChoice({ index, among: images.length })}
+        />
+      )}
+      {intake.draft && <CropDialog attempt={attempt.id} draft={intake.draft} onClose={intake.close} />}
+      {isMarkingUp && image && (
+        <MarkUpDialog
+          attempt={attempt.id}
+          image={image}
+          changes={changes}
+          onClose={() => setIsMarkingUp(false)}
+        />
+      )}
+    </div>
+  );
+}
+
+/** The baseline's images, and then those of the attempt that was last rejected. */
+function useEarlierImages({ attempt, earlier }: AttemptView): ShownImage[][] {
+  const baseline = useBaseline(attempt.id).data;
+  const caption = (what: string, it: AttemptSummary) =>
+    dotted(what, when(it.decision?.at ?? it.queued_at), shortCommit(it.commit));
+  return [
+    baseline ? imagesOf(baseline.images, [], caption("Last approved", baseline.summary)) : [],
+    earlier?.summary.state === "rejected"
+      ? imagesOf(earlier.images, earlier.markups, caption("Rejected", earlier.summary))
+      : [],
+  ];
+}
+
+interface ThumbnailsProps {
+  images: ShownImage[];
+  current: ShownImage | undefined;
+  onChoose: (index: number) => void;
+}
+
+function Thumbnails({ images, current, onChoose }: ThumbnailsProps) {
+  return (
+    <div className="thumbnails" role="group" aria-label="Images">
+      {images.map((image, index) => (
+        <button
+          key={index}
+          type="button"
+          aria-pressed={image === current}
+          title={image.name}
+          onClick={() => onChoose(index)}
+        >
+          <img
+            src={imageUrl(image.digest)}
+            alt={`Image ${index + 1}: ${image.name}`}
+            loading="lazy"
+            draggable={false}
+          />
+        </button>
       ))}
     </div>
   );

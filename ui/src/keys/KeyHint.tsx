@@ -7,7 +7,7 @@ export function KeyHint({ action }: { action: KeyAction }) {
     .replace("Shift+", "⇧ ")
     .replace("ArrowLeft", "←")
     .replace("ArrowRight", "→")
-    .replace("+", " ");
+    .replace(/\+(?=.)/g, " ");
   // Drawn by CSS, so that a button's name and text stay "Approve" and not "Approve ⇧ Y".
   return <kbd className="key-hint" data-cap={cap} aria-hidden />;
 }

@@ -35,11 +35,22 @@ export const KEYS = {
   undo: { chord: "U", label: "Undo", group: "Answer and decide" },
 
   capture: { chord: "S", label: "Capture the screen", group: "Evidence" },
+  captureLater: { chord: "Shift+S", label: "Capture after a countdown", group: "Evidence" },
+  captureAnywhere: {
+    chord: "Ctrl+Alt+S",
+    label: "Capture from any program",
+    group: "Evidence",
+    whileTyping: true,
+  },
   markUp: { chord: "M", label: "Mark up the image", group: "Evidence" },
+  nextTool: { chord: "T", label: "Next drawing tool", group: "Evidence" },
   sideBySide: { chord: "1", label: "Compare side by side", group: "Evidence" },
   slider: { chord: "2", label: "Compare with a slider", group: "Evidence" },
   overlay: { chord: "3", label: "Compare as an overlay", group: "Evidence" },
   changes: { chord: "4", label: "Show the changed regions", group: "Evidence" },
+  zoomIn: { chord: "+", label: "Zoom in", group: "Evidence", repeats: true },
+  zoomOut: { chord: "-", label: "Zoom out", group: "Evidence", repeats: true },
+  zoomToFit: { chord: "0", label: "Fit the image", group: "Evidence" },
   find: { chord: "Ctrl+F", label: "Find in the console", group: "Evidence", whileTyping: true },
   bugReport: { chord: "B", label: "Copy bug report", group: "Evidence" },
 

@@ -12,7 +12,7 @@ const EXCERPT_LINES: u64 = 25;
 impl Desk {
     /// Newest first.
     pub fn history(&self, filter: &HistoryFilter, limit: u32) -> Result<Vec<AttemptSummary>> {
-        Ok(self.store.read(|reader| reader.history(filter, limit))?)
+        Ok(self.store.read(|reader| reader.history(filter, 0..limit))?)
     }
 
     /// Newest first. `everything` also scans the middle of very long consoles, which is not indexed.

@@ -6,13 +6,16 @@
 mod board;
 mod carry;
 mod checklist;
+mod console;
 mod demo;
 mod desk;
 mod error;
 mod evidence;
 mod export;
 mod gate;
+mod history;
 mod hooks;
+mod images;
 mod inbox;
 mod preferences;
 mod project;
@@ -27,12 +30,17 @@ mod trust;
 mod views;
 
 pub use carry::Repeat;
+pub use console::{ConsoleCopy, ConsoleMatches, ConsolePage};
 pub use countersign_capture::become_supervisor_if_asked;
 pub use demo::copy_demo;
 pub use desk::{Desk, reviewer_in};
 pub use error::{Error, ErrorCode, Result};
 pub use gate::{Gate, GateEntry, GateRequest};
+pub use history::{HistoryChoices, HistoryPage, HistoryQuery, HistoryRow};
 pub use hooks::{HookResult, HookTestReport, HookTotals, PlannedCall, PlaybookReport, PlaybookRun};
+pub use images::{
+    Baseline, Curtain, Draft, DraftView, MonitorView, diff_files, hide_during_captures, monitors,
+};
 pub use preferences::Preferences;
 pub use project::{Discovery, Project, Selection, Source};
 pub use rounds::{RoundComparison, RoundSummary, RoundView};

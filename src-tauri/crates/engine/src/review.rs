@@ -161,7 +161,7 @@ pub(crate) fn superseding(attempt: &Attempt, verdict: Verdict, reviewer: &str) -
     }
 }
 
-fn require_undecided(attempt: &Attempt) -> Result<()> {
+pub(crate) fn require_undecided(attempt: &Attempt) -> Result<()> {
     let Some(decision) = attempt.decision() else { return Ok(()) };
     let did = match decision.verdict {
         Verdict::Approved => "approved it",

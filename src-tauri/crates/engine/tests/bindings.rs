@@ -10,13 +10,21 @@ use ts_rs::{Config, TS, TypeVisitor};
 fn visit_roots(types: &mut Declarations) {
     types.visit::<AnswerRequest>();
     types.visit::<AttemptView>();
+    types.visit::<Baseline>();
     types.visit::<Board>();
-    types.visit::<ConsoleLine>();
+    types.visit::<ConsoleCopy>();
+    types.visit::<ConsoleMatches>();
+    types.visit::<ConsolePage>();
+    types.visit::<DraftView>();
     types.visit::<ErrorCode>();
-    types.visit::<HistoryFilter>();
     types.visit::<hook::HookDetail>();
     types.visit::<hook::HookOptions>();
+    types.visit::<HistoryChoices>();
+    types.visit::<HistoryPage>();
+    types.visit::<HistoryQuery>();
+    types.visit::<ImageDifference>();
     types.visit::<Inbox>();
+    types.visit::<MonitorView>();
     types.visit::<Preferences>();
     types.visit::<ProjectView>();
     types.visit::<Repeat>();
@@ -26,6 +34,7 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<RoundView>();
     types.visit::<Ruling>();
     types.visit::<SearchHit>();
+    types.visit::<TrendPoint>();
     types.visit::<UntrustedCommands>();
 }
 

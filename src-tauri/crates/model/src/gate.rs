@@ -146,10 +146,12 @@ impl GateCount {
 
 /// Whether one check's `attempts` both passed and failed on the same text, source and build.
 pub fn is_flaky(attempts: &[AttemptSummary]) -> bool {
-    let same_subject = |a: &AttemptSummary, b: &AttemptSummary| {
-        a.tree.is_some() && (&a.text, &a.tree, &a.scope) == (&b.text, &b.tree, &b.scope)
-    };
-    let failures = attempts.iter().filter(|it| it.failed);
-    let passes = || attempts.iter().filter(|it| it.status == Status::Pass && !it.failed);
-    failures.into_iter().any(|failure| passes().any(|pass| same_subject(failure, pass)))
+    attempts.iter().any(|one| attempts.iter().any(|other| contradict(one, other)))
+}
+
+/// Whether one of a check's attempts passed and the other failed, on the same text, source and build.
+pub fn contradict(a: &AttemptSummary, b: &AttemptSummary) -> bool {
+    let same_subject = a.tree.is_some() && (&a.text, &a.tree, &a.scope) == (&b.text, &b.tree, &b.scope);
+    let passed = |it: &AttemptSummary| it.status == Status::Pass && !it.failed;
+    same_subject && ((a.failed && passed(b)) || (b.failed && passed(a)))
 }

@@ -30,6 +30,32 @@ impl Reader<'_> {
         Ok(lines)
     }
 
+    /// The first chunk that starts at or after `line`, and its text.
+    pub fn console_chunk_from(
+        &self,
+        attempt: &AttemptId,
+        line: u64,
+    ) -> Result<Option<(ConsoleChunk, Vec<u8>)>> {
+        let query =
+            "SELECT record FROM chunks WHERE attempt = ? AND first_line >= ? ORDER BY first_line LIMIT 1";
+        self.value(query, params![attempt.as_str(), line as i64])?
+            .map(|record| self.chunk_at(record))
+            .transpose()
+    }
+
+    /// The last chunk that starts before `line`, and its text.
+    pub fn console_chunk_before(
+        &self,
+        attempt: &AttemptId,
+        line: u64,
+    ) -> Result<Option<(ConsoleChunk, Vec<u8>)>> {
+        let query =
+            "SELECT record FROM chunks WHERE attempt = ? AND first_line < ? ORDER BY first_line DESC LIMIT 1";
+        self.value(query, params![attempt.as_str(), line as i64])?
+            .map(|record| self.chunk_at(record))
+            .transpose()
+    }
+
     /// A chunk and its text.
     pub(crate) fn chunk_at(&self, record: i64) -> Result<(ConsoleChunk, Vec<u8>)> {
         let Entry::Attempt(_, Event::Console(chunk)) = self.entry_at(record)? else {

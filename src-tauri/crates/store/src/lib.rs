@@ -9,6 +9,7 @@ mod console;
 mod error;
 mod gate;
 mod handover;
+mod history;
 mod journal;
 mod lists;
 mod open;

@@ -1,9 +1,8 @@
-//! Lists of attempts: one check's, the inbox, and history.
+//! Lists of attempts: one check's, and the inbox.
 
 use crate::{Reader, Result};
-use countersign_model::{AttemptId, AttemptSummary, CheckKey, Fingerprint, HistoryFilter, Scope, Timestamp};
-use rusqlite::types::Value;
-use rusqlite::{params, params_from_iter};
+use countersign_model::{AttemptId, AttemptSummary, CheckKey, Fingerprint, Scope, Timestamp};
+use rusqlite::params;
 
 impl Reader<'_> {
     pub fn summary(&self, id: &AttemptId) -> Result<Option<AttemptSummary>> {
@@ -84,29 +83,14 @@ impl Reader<'_> {
         Ok((self.json_rows(&query, params![since.0, limit])?, count.unwrap_or(0)))
     }
 
-    /// Newest first.
-    pub fn history(&self, filter: &HistoryFilter, limit: u32) -> Result<Vec<AttemptSummary>> {
-        let text = |value: &str| Value::Text(value.to_owned());
-        let conditions = [
-            ("? IN (key, task_id)", filter.check.as_deref().map(text)),
-            ("file = ?", filter.file.as_deref().map(text)),
-            ("state = ?", filter.state.map(|state| text(state.as_str()))),
-            ("status = ?", filter.status.map(|status| text(&status.to_string()))),
-            ("reviewer = ?", filter.reviewer.as_deref().map(text)),
-            ("branch = ?", filter.branch.as_deref().map(text)),
-            ("queued_at >= ?", filter.since.map(|at| Value::Integer(at.0))),
-            ("queued_at < ?", filter.until.map(|at| Value::Integer(at.0))),
-            (
-                "position < (SELECT position FROM attempts WHERE id = ?)",
-                filter.before.as_ref().map(|id| text(id.as_str())),
-            ),
-        ];
-        let (clauses, values): (String, Vec<Value>) = conditions
-            .into_iter()
-            .filter_map(|(clause, value)| Some((format!(" AND {clause}"), value?)))
-            .unzip();
-        let query =
-            format!("SELECT summary FROM attempts WHERE true{clauses} ORDER BY position DESC LIMIT ?");
-        self.json_rows(&query, params_from_iter(values.into_iter().chain([Value::from(limit)])))
+    /// The check's last approved attempt before this one that has an image, in the same environment.
+    pub fn baseline_of(&self, attempt: &AttemptId) -> Result<Option<AttemptId>> {
+        let query = "SELECT other.id FROM attempts this JOIN attempts other USING (key)
+                     WHERE this.id = ? AND other.position < this.position AND other.environment IS this.environment
+                       AND +other.state IN ('approved', 'waived')
+                       AND EXISTS (SELECT true FROM records WHERE attempt = other.id AND kind = 'attached'
+                                     AND body ->> '$.attempt[1].attached.kind.type' = 'image')
+                     ORDER BY other.position DESC LIMIT 1";
+        Ok(self.value::<String>(query, [attempt.as_str()])?.map(AttemptId::from))
     }
 }

@@ -4,7 +4,7 @@
 //! first and last megabyte of a step. The middle is scanned on request.
 
 use crate::{Durability, Reader, Result, Store, Writer};
-use countersign_model::{AttemptId, Entry, Event, Mark, SearchHit, without_escapes};
+use countersign_model::{AttemptId, Entry, Event, HistoryFilter, Mark, SearchHit, without_escapes};
 use rusqlite::params;
 
 const INDEXED_AT_EACH_END: i64 = 1024 * 1024;
@@ -24,8 +24,19 @@ impl Store {
 
     /// The attempts in which one line has all the words of `text`, newest first, each at its first such line.
     pub fn search(&self, text: &str, scan_unindexed: bool, limit: usize) -> Result<Vec<SearchHit>> {
+        self.search_among(&HistoryFilter::default(), text, scan_unindexed, limit)
+    }
+
+    /// Like [`Self::search`], in the attempts that pass `filter`.
+    pub fn search_among(
+        &self,
+        filter: &HistoryFilter,
+        text: &str,
+        scan_unindexed: bool,
+        limit: usize,
+    ) -> Result<Vec<SearchHit>> {
         self.update_search_index()?;
-        self.read(|reader| reader.search(&Needle::new(text), scan_unindexed, limit))
+        self.read(|reader| reader.search(filter, &Needle::new(text), scan_unindexed, limit))
     }
 }
 
@@ -90,7 +101,13 @@ impl Reader<'_> {
         Ok(self.indexed_up_to()? < self.last_position()?)
     }
 
-    fn search(&self, needle: &Needle, scan_unindexed: bool, limit: usize) -> Result<Vec<SearchHit>> {
+    fn search(
+        &self,
+        filter: &HistoryFilter,
+        needle: &Needle,
+        scan_unindexed: bool,
+        limit: usize,
+    ) -> Result<Vec<SearchHit>> {
         let query = if scan_unindexed {
             "SELECT position, attempt FROM records
              WHERE position IN (SELECT rowid FROM search(?) UNION ALL SELECT record FROM chunks WHERE NOT indexed)
@@ -107,6 +124,9 @@ impl Reader<'_> {
             let known = hits.iter().position(|hit| hit.summary.attempt == attempt);
             if known.is_none() && hits.len() == limit {
                 break;
+            }
+            if known.is_none() && !self.passes_filter(&attempt, filter)? {
+                continue;
             }
             let Some((line, excerpt)) = needle.find(self.lines_of(position)?) else { continue };
             match known {

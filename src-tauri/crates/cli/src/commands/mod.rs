@@ -1,5 +1,6 @@
 //! The commands, one to a file.
 
+mod diff;
 mod export;
 mod gate;
 mod history;
@@ -42,6 +43,8 @@ pub(crate) enum Command {
     Search(search::Arguments),
     /// Write a sign-off report
     Export(export::Arguments),
+    /// Compare two images, ignoring anti-aliasing
+    Diff(diff::Arguments),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -60,6 +63,7 @@ impl Command {
             Self::Show(arguments) => show::run(invocation, &arguments),
             Self::Search(arguments) => search::run(invocation, &arguments),
             Self::Export(arguments) => export::run(invocation, arguments),
+            Self::Diff(arguments) => diff::run(invocation, &arguments),
             Self::Completions { shell } => Ok(completions(shell)),
         }
     }

@@ -1,6 +1,7 @@
 //! The screenshot after a task's Actions, taken once the program under test has had time to draw.
 
 use super::task::Task;
+use crate::images::WindowsHidden;
 use countersign_capture::screen::{Area, Connection, Frame, ScreenError};
 use countersign_model::ImageOrigin;
 use std::time::{Duration, Instant};
@@ -29,6 +30,7 @@ impl Camera {
             self.connection = unblocked(Connection::open).await.ok();
         }
         if is_background || self.before.is_none() {
+            let _hidden = hide_our_windows().await;
             let frame = grab().await.ok();
             self.before = Some((Instant::now(), frame));
         }
@@ -57,14 +59,17 @@ impl Task<'_> {
     pub(super) async fn take_screenshot(&self) {
         let Some(camera) = &self.camera else { return };
         let execution = self.execution;
+        let hidden = hide_our_windows().await;
         let frame = if self.family.has_live_processes() {
             camera.settled_frame(execution.stop()).await
         } else {
             grab().await
         };
+        drop(hidden);
         let shot = match async {
             let frame = frame?;
-            unblocked(move || frame.encode()).await
+            let crop = execution.project().remembered_crop(&execution.check.key, frame.size());
+            unblocked(move || if let Some(area) = crop { frame.cropped(area) } else { frame }.encode()).await
         }
         .await
         {
@@ -86,6 +91,10 @@ impl Task<'_> {
         }
         execution.attach_image("screenshot", ImageOrigin::Captured, (shot.width, shot.height), shot.png);
     }
+}
+
+async fn hide_our_windows() -> Option<WindowsHidden> {
+    unblocked(|| Ok(WindowsHidden::begin())).await.ok()
 }
 
 async fn grab() -> Result<Frame, ScreenError> {

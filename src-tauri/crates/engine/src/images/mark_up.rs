@@ -1,0 +1,31 @@
+//! A reviewer's changes to a stored image: marks, which leave it whole, and blackouts, which do not.
+
+use super::refusal;
+use crate::desk::known_attempt;
+use crate::{Desk, Error, Result};
+use countersign_capture::Picture;
+use countersign_model::*;
+use countersign_store::Durability;
+
+impl Desk {
+    /// Replaces the image's marks. `layer` is a PNG of the same size that shows them, and is otherwise clear.
+    pub fn mark_up(&self, id: &AttemptId, image: &Digest, marks: Vec<Mark>, layer: &[u8]) -> Result<()> {
+        let (redactor, mut masked) = (self.redactor()?, marks.clone());
+        masked.edit_text(&mut |text| redactor.edit(text));
+        if masked != marks {
+            // Masking the record would not help, since the note is in the drawing too.
+            return Err(Error::NotAsked("a note holds a secret; take it out and save again"));
+        }
+        let (mut picture, layer) =
+            (self.picture(image)?, Picture::decode(layer).map_err(refusal("the marks"))?);
+        picture.cover_with(&layer);
+        let (png, reviewer) = (picture.to_png().map_err(refusal("the marks"))?, self.reviewer());
+        self.store.write(Durability::Person, |writer| {
+            if !known_attempt(writer, id)?.images().any(|it| it.blob == *image) {
+                return Err(Error::NotAsked("the attempt no longer has that image"));
+            }
+            let markup = Markup { image: image.clone(), marks, rendered: writer.put_blob(png)?, reviewer };
+            Ok(writer.append(&Entry::Attempt(id.clone(), Event::MarkedUp(markup)))?)
+        })
+    }
+}

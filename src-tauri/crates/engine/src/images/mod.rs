@@ -1,0 +1,50 @@
+//! Screenshots: taking them in, marking them up, and comparing them with a baseline.
+
+mod compare;
+mod crops;
+mod curtain;
+mod draft;
+mod mark_up;
+
+pub use compare::{Baseline, diff_files};
+pub(crate) use curtain::WindowsHidden;
+pub use curtain::{Curtain, hide_during_captures};
+pub use draft::{Draft, DraftView, MonitorView, monitors};
+
+use crate::{Desk, Error, Result};
+use countersign_capture::{Picture, PictureError};
+use countersign_model::{Diagnostic, Digest};
+use std::io::Read;
+use std::path::Path;
+
+/// More than any file of 100 megapixels needs.
+const LARGEST_FILE: u64 = 1 << 30;
+
+impl Desk {
+    pub fn image_png(&self, image: &Digest) -> Result<Vec<u8>> {
+        self.blob(image)?.ok_or(Error::NotAsked("the image has been removed from the store"))
+    }
+
+    fn picture(&self, image: &Digest) -> Result<Picture> {
+        Picture::decode(&self.image_png(image)?).map_err(refusal("the stored image"))
+    }
+}
+
+fn read_picture(path: &Path) -> Result<Picture> {
+    let mut bytes = Vec::new();
+    let file = std::fs::File::open(path).map_err(Error::file(path))?;
+    file.take(LARGEST_FILE).read_to_end(&mut bytes).map_err(Error::file(path))?;
+    Picture::decode(&bytes).map_err(refusal(&path.to_string_lossy()))
+}
+
+/// Names the image that could not be used, and the way out.
+fn refusal(name: &str) -> impl FnOnce(PictureError) -> Error {
+    move |error| {
+        let help = match error {
+            PictureError::UnknownFormat | PictureError::Damaged(_) => "save it again as a PNG",
+            PictureError::TooLarge(..) | PictureError::Encoding(_) => "crop it or scale it down",
+            PictureError::OutsideImage => "choose the area again",
+        };
+        Diagnostic::new(name, error.to_string()).help(help).into()
+    }
+}

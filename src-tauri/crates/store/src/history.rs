@@ -1,0 +1,77 @@
+//! Past attempts, chosen by a filter, and what a filter can choose from.
+
+use crate::{Reader, Result};
+use countersign_model::{AttemptId, AttemptSummary, HistoryFilter};
+use rusqlite::params_from_iter;
+use rusqlite::types::Value;
+use std::ops::Range;
+
+impl Reader<'_> {
+    /// Newest first. `rows` are counted from 0 among those that match.
+    pub fn history(&self, filter: &HistoryFilter, rows: Range<u32>) -> Result<Vec<AttemptSummary>> {
+        let (clauses, values) = conditions(filter);
+        let query = format!(
+            "SELECT summary FROM attempts WHERE true{clauses} ORDER BY position DESC LIMIT ? OFFSET ?"
+        );
+        let page = [Value::from(rows.end.saturating_sub(rows.start)), Value::from(rows.start)];
+        self.json_rows(&query, params_from_iter(values.into_iter().chain(page)))
+    }
+
+    pub(crate) fn passes_filter(&self, attempt: &AttemptId, filter: &HistoryFilter) -> Result<bool> {
+        let (clauses, values) = conditions(filter);
+        let query = format!("SELECT true FROM attempts WHERE true{clauses} AND id = ?");
+        let values = values.into_iter().chain([Value::from(attempt.to_string())]);
+        Ok(self.value(&query, params_from_iter(values))?.unwrap_or(false))
+    }
+
+    /// The same check's attempts just before and just after this one, up to `reach` on each side.
+    pub fn neighbours(&self, attempt: &AttemptId, reach: u32) -> Result<Vec<AttemptSummary>> {
+        let side = |comparison, order| {
+            let query = format!(
+                "SELECT other.summary FROM attempts this JOIN attempts other USING (key)
+                 WHERE this.id = ? AND other.position {comparison} this.position ORDER BY other.position {order} LIMIT ?"
+            );
+            self.json_rows(&query, (attempt.as_str(), reach))
+        };
+        Ok([side("<", "DESC")?, side(">", "ASC")?].concat())
+    }
+
+    pub fn reviewers(&self) -> Result<Vec<String>> {
+        self.distinct("reviewer")
+    }
+
+    pub fn branches(&self) -> Result<Vec<String>> {
+        self.distinct("branch")
+    }
+
+    /// Hops through the column's index from one value to the next, where `DISTINCT` would read all of it.
+    fn distinct(&self, column: &str) -> Result<Vec<String>> {
+        let query = format!("SELECT {column} FROM attempts WHERE {column} > ? ORDER BY {column} LIMIT 1");
+        let mut values: Vec<String> = Vec::new();
+        while let Some(next) = self.value(&query, [values.last().map_or("", String::as_str)])? {
+            values.push(next);
+        }
+        Ok(values)
+    }
+}
+
+/// A clause that starts with `AND` for each given field, and their values.
+fn conditions(filter: &HistoryFilter) -> (String, Vec<Value>) {
+    let text = |value: &str| Value::Text(value.to_owned());
+    let conditions = [
+        // It comes first, so its value is the first.
+        ("(key = ?1 OR task_id = ?1)", filter.check.as_deref().map(text)),
+        ("file = ?", filter.file.as_deref().map(text)),
+        ("state = ?", filter.state.map(|state| text(state.as_str()))),
+        ("status = ?", filter.status.map(|status| text(&status.to_string()))),
+        ("reviewer = ?", filter.reviewer.as_deref().map(text)),
+        ("branch = ?", filter.branch.as_deref().map(text)),
+        ("queued_at >= ?", filter.since.map(|at| Value::Integer(at.0))),
+        ("queued_at < ?", filter.until.map(|at| Value::Integer(at.0))),
+        (
+            "position < (SELECT position FROM attempts WHERE id = ?)",
+            filter.before.as_ref().map(|id| text(id.as_str())),
+        ),
+    ];
+    conditions.into_iter().filter_map(|(clause, value)| Some((format!(" AND {clause}"), value?))).unzip()
+}

@@ -1,0 +1,48 @@
+//! Paging through past attempts and their consoles.
+
+use super::at_desk;
+use crate::error::Result;
+use countersign_engine::{
+    ConsoleCopy, ConsoleMatches, ConsolePage, HistoryChoices, HistoryPage, HistoryQuery,
+};
+use countersign_model::{AttemptId, HistoryFilter, TrendPoint};
+use tauri::AppHandle;
+
+#[tauri::command]
+pub(super) async fn history_page(app: AppHandle, query: HistoryQuery) -> Result<HistoryPage> {
+    at_desk(&app, move |desk| desk.history_page(&query)).await
+}
+
+#[tauri::command]
+pub(super) async fn history_choices(app: AppHandle) -> Result<HistoryChoices> {
+    at_desk(&app, |desk| desk.history_choices()).await
+}
+
+#[tauri::command]
+pub(super) async fn trend(app: AppHandle, filter: HistoryFilter) -> Result<Vec<TrendPoint>> {
+    at_desk(&app, move |desk| desk.trend(&filter)).await
+}
+
+#[tauri::command]
+pub(super) async fn console_page(
+    app: AppHandle,
+    attempt: AttemptId,
+    from: Option<u64>,
+    count: u64,
+) -> Result<ConsolePage> {
+    at_desk(&app, move |desk| desk.console_page(&attempt, from, count)).await
+}
+
+#[tauri::command]
+pub(super) async fn find_in_console(
+    app: AppHandle,
+    attempt: AttemptId,
+    text: String,
+) -> Result<ConsoleMatches> {
+    at_desk(&app, move |desk| desk.find_in_console(&attempt, &text)).await
+}
+
+#[tauri::command]
+pub(super) async fn copy_console(app: AppHandle, attempt: AttemptId) -> Result<ConsoleCopy> {
+    at_desk(&app, move |desk| desk.copy_console(&attempt)).await
+}

@@ -1,0 +1,74 @@
+//! Takes our windows off the screen while it is captured, and puts them back as they were.
+
+use crate::{main_window, strip};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+use tauri::{AppHandle, Manager, PhysicalPosition, WebviewWindow};
+
+/// For a compositor to fade a window out, and for what lay beneath it to be drawn.
+const VANISHING: Duration = Duration::from_millis(400);
+
+pub(crate) struct Curtain {
+    app: AppHandle,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    captures: usize,
+    /// None if the main window was out of sight already.
+    hidden: Option<Hidden>,
+}
+
+struct Hidden {
+    window: WebviewWindow,
+    position: Option<PhysicalPosition<i32>>,
+    had_focus: bool,
+}
+
+impl Curtain {
+    pub(crate) fn new(app: AppHandle) -> Self {
+        Self { app, state: Mutex::default() }
+    }
+}
+
+// A window that refuses to hide or move is no reason to give up a capture, so those errors are dropped.
+impl countersign_engine::Curtain for Curtain {
+    fn close(&self) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.captures += 1;
+        if state.captures == 1 {
+            let main = self.app.get_webview_window(main_window::LABEL);
+            state.hidden = main.filter(|main| !main.is_minimized().unwrap_or(false)).map(Hidden::hide);
+            strip::set_aside(&self.app, true);
+            std::thread::sleep(VANISHING);
+        }
+    }
+
+    fn open(&self) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        state.captures -= 1;
+        if state.captures == 0 {
+            if let Some(hidden) = state.hidden.take() {
+                hidden.show();
+            }
+            strip::set_aside(&self.app, false);
+        }
+    }
+}
+
+impl Hidden {
+    fn hide(window: WebviewWindow) -> Self {
+        let position = window.outer_position().ok().filter(|_| !window.is_maximized().unwrap_or(false));
+        let had_focus = window.is_focused().unwrap_or(false);
+        let _ = window.hide();
+        Self { window, position, had_focus }
+    }
+
+    fn show(self) {
+        let _ = self.window.show();
+        // A window manager places a window afresh each time that it is shown.
+        let _ = self.position.map(|position| self.window.set_position(position));
+        let _ = self.had_focus.then(|| self.window.set_focus());
+    }
+}

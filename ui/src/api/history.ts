@@ -1,0 +1,55 @@
+// Past attempts, and their consoles.
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type {
+  AttemptId,
+  ConsoleCopy,
+  ConsoleMatches,
+  ConsolePage,
+  HistoryChoices,
+  HistoryFilter,
+  HistoryPage,
+  HistoryQuery,
+  TrendPoint,
+} from "./bindings";
+import { call } from "./ipc";
+
+/** What was shown stays until the next arrives, and is then forgotten. */
+const PAGED = { placeholderData: keepPreviousData, gcTime: 0, meta: { slow: true } };
+
+export const copyConsole = (attempt: AttemptId) => call<ConsoleCopy>("copy_console", { attempt });
+
+export function useHistoryPage(query: HistoryQuery) {
+  const queryFn = () => call<HistoryPage>("history_page", { query });
+  return useQuery({ queryKey: ["history-page", query], queryFn, ...PAGED });
+}
+
+export function useHistoryChoices() {
+  return useQuery({ queryKey: ["history-choices"], queryFn: () => call<HistoryChoices>("history_choices") });
+}
+
+/** One point for each of the latest runs, oldest first. */
+export function useTrend(filter: HistoryFilter) {
+  return useQuery({
+    queryKey: ["trend", filter],
+    queryFn: () => call<TrendPoint[]>("trend", { filter }),
+    ...PAGED,
+  });
+}
+
+/** With a null `from`, the last lines. */
+export function useConsolePage(attempt: AttemptId, from: number | null, count: number) {
+  const queryFn = () => call<ConsolePage>("console_page", { attempt, from, count });
+  return useQuery({ queryKey: ["console-page", attempt, from, count], queryFn, ...PAGED });
+}
+
+/** Only a `live` console is searched again when the store changes. */
+export function useConsoleMatches(attempt: AttemptId, text: string, live: boolean) {
+  return useQuery({
+    queryKey: ["console-matches", attempt, text, live],
+    queryFn: () => call<ConsoleMatches>("find_in_console", { attempt, text }),
+    enabled: text !== "",
+    staleTime: live ? Infinity : "static",
+    gcTime: 0,
+    meta: { slow: true },
+  });
+}

@@ -1,0 +1,34 @@
+// The lines around the part of a console that is in view. Only these are ever in memory.
+import { useMemo, useState } from "react";
+import type { AttemptId, ConsoleLine, Stream } from "../api/bindings";
+import { useConsolePage } from "../api/history";
+import { splitRuns, type Look } from "./ansi";
+import type { StyledLine } from "./ConsoleRow";
+
+/** A fetch starts on a multiple of this, and reaches at least as far beyond the view on each side. */
+const STRIDE = 100;
+const FETCHED = 5 * STRIDE;
+
+/** With a null `line`, the last ones. */
+export function useLines(attempt: AttemptId, line: number | null) {
+  const wanted = line === null ? null : Math.max(0, Math.floor(line / STRIDE - 2) * STRIDE);
+  const [from, setFrom] = useState(wanted);
+  const query = useConsolePage(attempt, from, FETCHED);
+  // One fetch at a time, so that a dragged scroll bar leaves no queue behind it.
+  if (from !== wanted && !query.isPlaceholderData && !query.isPending) setFrom(wanted);
+  const lines = useMemo(() => styled(query.data?.lines ?? []), [query.data?.lines]);
+  return { query, total: query.data?.total ?? 0, lines };
+}
+
+/** A colour that a line leaves on goes on in the same step's and stream's next line. */
+function styled(lines: ConsoleLine[]): Map<number, StyledLine> {
+  const looks = new Map<`${number} ${Stream}`, Look>();
+  return new Map(
+    lines.map((line) => {
+      const source = `${line.step} ${line.stream}` as const;
+      const { runs, look } = splitRuns(line.text, looks.get(source));
+      looks.set(source, look);
+      return [line.number, { ...line, runs }];
+    }),
+  );
+}

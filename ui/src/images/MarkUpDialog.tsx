@@ -1,0 +1,147 @@
+// Boxes, arrows and numbered notes on a stored image, and blackouts that take pixels out of it.
+import { Trash2, Undo2 } from "lucide-react";
+import { useRef, useState } from "react";
+import type { AttemptId, Rect } from "../api/bindings";
+import { useChange } from "../api/cache";
+import { blackOut, markUp } from "../api/images";
+import { Button, IconButton } from "../parts/Button";
+import { Dialog } from "../parts/Dialog";
+import { Notice } from "../parts/Notice";
+import type { Tab } from "../parts/Tabs";
+import type { ShownImage } from "./shown";
+import { blackoutsOf, layerOf, type Shape } from "./sketch";
+import { SketchHint, Sketchpad, ToolPicker, type Tool } from "./Sketchpad";
+
+const LABELS: Record<Shape["shape"], string> = {
+  box: "Box",
+  arrow: "Arrow",
+  note: "Note",
+  blackout: "Black out",
+};
+const TOOLS = Object.entries(LABELS).map(([value, label]) => ({ value, label })) as Tab<Tool>[];
+const REGIONS_BOXED = 20;
+
+interface Props {
+  attempt: AttemptId;
+  image: ShownImage;
+  /** Where it differs from the image that it is compared with. */
+  changes: Rect[];
+  onClose: () => void;
+}
+
+export function MarkUpDialog({ attempt, image, changes, onClose }: Props) {
+  const pad = useRef<HTMLDivElement>(null);
+  const [tool, setTool] = useState<Tool>("box");
+  const [stored] = useState<Shape[]>(image.markup?.marks ?? []);
+  const [shapes, setShapes] = useState(stored);
+  const blackouts = blackoutsOf(shapes);
+  const boxes = changes.filter(({ x, y }) => x < image.width && y < image.height).slice(0, REGIONS_BOXED);
+
+  const save = useChange(async () => {
+    const marks = shapes.filter((shape) => shape.shape !== "blackout");
+    const layer = await layerOf(marks, image);
+    const digest = blackouts.length > 0 ? await blackOut(attempt, image.digest, blackouts) : image.digest;
+    if (marks.length + stored.length > 0) await markUp(attempt, digest, marks, layer);
+  });
+
+  return (
+    <Dialog
+      title="Mark up"
+      description="Marks are kept apart from the image, which stays as it was taken."
+      size="full"
+      confirm={{
+        label: blackouts.length > 0 ? "Black out and save" : "Save",
+        tone: blackouts.length > 0 ? "bad" : undefined,
+        disabled: save.isPending || shapes === stored,
+        run: () => save.mutate(undefined, { onSuccess: onClose }),
+      }}
+      footer={<SketchHint />}
+      onClose={onClose}
+    >
+      <div className="row">
+        <ToolPicker tools={TOOLS} tool={tool} onChange={setTool} />
+        <span className="grow" />
+        {boxes.length > 0 && (
+          <Button
+            size="small"
+            shortcut="changes"
+            onClick={() => setShapes([...shapes, ...boxes.map((rect): Shape => ({ shape: "box", rect }))])}
+          >
+            Box the changes
+          </Button>
+        )}
+        <Button
+          size="small"
+          icon={Undo2}
+          shortcut="undo"
+          disabled={shapes.length === 0}
+          onClick={() => setShapes(shapes.slice(0, -1))}
+        >
+          Undo
+        </Button>
+      </div>
+      <div className="mark-up">
+        <Sketchpad
+          ref={pad}
+          image={image.digest}
+          size={image}
+          tool={tool}
+          shapes={shapes}
+          onDraw={(shape) => setShapes([...shapes, shape])}
+        />
+        <div className="mark-list stack">
+          <h3 className="eyebrow">Marks</h3>
+          {shapes.length === 0 && <p className="muted">None yet. Draw a box or an arrow, or place a note.</p>}
+          <MarkList shapes={shapes} onChange={setShapes} onNoteDone={() => pad.current?.focus()} />
+          {blackouts.length > 0 && (
+            <Notice tone="bad">A blackout removes its pixels from the store for good.</Notice>
+          )}
+        </div>
+      </div>
+    </Dialog>
+  );
+}
+
+interface ListProps {
+  shapes: Shape[];
+  onChange: (shapes: Shape[]) => void;
+  onNoteDone: () => void;
+}
+
+function MarkList({ shapes, onChange, onNoteDone }: ListProps) {
+  const notes: Shape[] = shapes.filter(({ shape }) => shape === "note");
+  return (
+    <ol>
+      {shapes.map((shape, index) => {
+        const label = shape.shape === "note" ? `Note ${notes.indexOf(shape) + 1}` : LABELS[shape.shape];
+        return (
+          <li key={index} className="row">
+            <span className={shape.shape === "note" ? undefined : "grow"}>{label}</span>
+            {shape.shape === "note" && (
+              <input
+                className="grow"
+                aria-label={label}
+                placeholder="What is wrong here?"
+                autoFocus={shape.text === ""}
+                value={shape.text}
+                onChange={(event) => onChange(shapes.with(index, { ...shape, text: event.target.value }))}
+                onKeyDown={(event) => {
+                  // Enter ends the note, and not the whole mark-up.
+                  if (event.key !== "Enter" || event.ctrlKey) return;
+                  event.preventDefault();
+                  onNoteDone();
+                }}
+              />
+            )}
+            <IconButton
+              label={`Remove: ${label}`}
+              icon={Trash2}
+              size="small"
+              onClick={() => onChange(shapes.toSpliced(index, 1))}
+            />
+          </li>
+        );
+      })}
+    </ol>
+  );
+}

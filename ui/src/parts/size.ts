@@ -1,0 +1,22 @@
+// The room that an element has, for views that lay themselves out.
+import { useLayoutEffect, useState, type RefObject } from "react";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** Inside its border and scroll bars. Zero until it has been measured, and while it is hidden. */
+export function useSize(ref: RefObject<Element | null>): Size {
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const observer = new ResizeObserver(() =>
+      setSize({ width: element.clientWidth, height: element.clientHeight }),
+    );
+    observer.observe(element);
+    return () => observer.disconnect();
+  }, [ref]);
+  return size;
+}
