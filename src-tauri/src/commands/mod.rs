@@ -7,6 +7,7 @@ mod evidence;
 mod history;
 mod images;
 mod project;
+mod reports;
 mod review;
 mod strip;
 
@@ -36,6 +37,7 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         checks::trust,
         checks::stop,
         checks::check_off,
+        reports::export_report,
         review::inbox,
         review::attempt,
         review::answer,

@@ -557,6 +557,8 @@ of: AttemptSummary, };
 
 export type Reply = "done" | "blocked" | "holds" | "does_not_hold" | "not_checked";
 
+export type ReportFormat = "html" | "markdown" | "junit" | "csv";
+
 export type RetryPreview = { commands: Array<string>, 
 /**
  * Somebody on this machine has already asked to run this very text.

@@ -2,6 +2,7 @@
 import { Search, SearchX } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Board, BoardFile, CheckKey } from "../api/bindings";
+import { ExportButton } from "../export/ExportReport";
 import { useKey } from "../keys/commands";
 import { KINDS } from "../kinds";
 import { Button } from "../parts/Button";
@@ -42,6 +43,7 @@ export function FilePane({ board, file }: { board: Board; file: BoardFile }) {
             <InlineText text={file.title ?? lastSegment(file.file, 2)} />
           </h1>
           {FileActions && <FileActions file={file} />}
+          <ExportButton file={file.file} />
           {!file.is_checklist && (
             <RunButtons
               board={board}

@@ -4,6 +4,7 @@ import { useEffect, useState, type ComponentType } from "react";
 import { useBoard } from "../api/checks";
 import { useInbox } from "../api/review";
 import { ChecksScreen } from "../checks/ChecksScreen";
+import { ExportCommand } from "../export/ExportReport";
 import { HistoryScreen } from "../history/HistoryScreen";
 import { perform, useKey } from "../keys/commands";
 import { KeyHint } from "../keys/KeyHint";
@@ -40,6 +41,7 @@ export function Frame() {
 
   return (
     <RunProvider>
+      <ExportCommand />
       <header className="top-bar row">
         <ProjectMenu />
         <nav className="screen-links" aria-label="Screens">

@@ -28,6 +28,7 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<Preferences>();
     types.visit::<ProjectView>();
     types.visit::<Repeat>();
+    types.visit::<ReportFormat>();
     types.visit::<RetryPreview>();
     types.visit::<RoundComparison>();
     types.visit::<RoundSummary>();

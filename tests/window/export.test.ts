@@ -1,0 +1,41 @@
+// Saving a report from the window, through the system's own save dialog.
+import { join } from "node:path";
+import { expect } from "vitest";
+import { test, until, type Sandbox } from "./harness";
+
+const task = (id: string) =>
+  `- [ ] ${id} **TEST:** Task ${id}\n  - **Action**: \`true\`\n  - **Assert**: Exit code 0\n`;
+
+async function saveAs(sandbox: Sandbox, file: string): Promise<void> {
+  const dialog = await until("the save dialog", () =>
+    sandbox.exec("xdotool", "search", "--onlyvisible", "--name", "^Save the report$"),
+  );
+  await sandbox.exec("xdotool", "windowactivate", "--sync", dialog, "key", "ctrl+a");
+  await sandbox.exec("xdotool", "type", join(sandbox.folder, file));
+  await sandbox.exec("xdotool", "key", "Return");
+}
+
+test("a report is saved in the chosen format, of one file or from the palette of all", async ({
+  sandbox,
+}) => {
+  sandbox.write("cart/tasks.md", task("T1"));
+  sandbox.write("till/tasks.md", task("T2"));
+  await sandbox.cli("run", "cart/tasks.md");
+  const window = await sandbox.open();
+
+  await window.click("Export report");
+  await (await window.field("CSV")).click();
+  await (await window.field("Only cart/tasks.md")).click();
+  expect(await window.accessibilityProblems()).toEqual([]);
+  await window.click("Save…");
+  await saveAs(sandbox, "cart.csv");
+  await window.see("Saved cart.csv: 1 of 1 signed off");
+  expect(sandbox.read("../cart.csv")).toMatch(/^id,.*\nT1,Task T1,approved,.*\n$/);
+
+  await window.press("Ctrl+1", "Ctrl+K");
+  await window.click("Export report…");
+  await window.click("Save…");
+  await saveAs(sandbox, "all.html");
+  await window.see("Saved all.html: 1 of 2 signed off");
+  expect(sandbox.read("../all.html")).toContain("Not signed off");
+});
