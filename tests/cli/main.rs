@@ -16,4 +16,5 @@ mod screenshots;
 mod secrets;
 mod servers;
 mod shell;
+mod suites;
 mod terminal;

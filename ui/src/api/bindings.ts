@@ -122,6 +122,38 @@ export type Captures = { screenshot: boolean,
  */
 logs: Array<string>, };
 
+/**
+ * From least to most serious, so that the maximum of several is the one that counts.
+ */
+export type CaseOutcome = "passed" | "skipped" | "failed" | "error";
+
+/**
+ * The content of a result file.
+ */
+export type CategoryResult = { category: string, status: CategoryStatus, pass_count: number, 
+/**
+ * Failures and errors.
+ */
+fail_count: number, skip_count: number, coverage_percentage: number | null, 
+/**
+ * In seconds.
+ */
+execution_time: number, reason: string | null, 
+/**
+ * The cause of its `error` is a report that cannot be read.
+ */
+unreadable_report: boolean, 
+/**
+ * Cases that passed on a retry.
+ */
+flaky: Array<string>, failures: Array<FailedCase>, 
+/**
+ * Tells it from a file that an earlier run left at the same path.
+ */
+run: RunId, };
+
+export type CategoryStatus = "passed" | "failed" | "error" | "timeout" | "no_tests";
+
 export type ChangedCheck = { change: RoundChange, key: CheckKey, id: string, title: string, };
 
 export type Check = { kind: CheckKind, key: CheckKey, 
@@ -323,7 +355,22 @@ export type EvidenceKind = { "type": "image", width: number, height: number, ori
  */
 export type Exchange = { event: string, input: { [key in string]: JsonValue }, replies: Array<HookReply>, };
 
+export type FailedCase = { 
+/**
+ * With its class, package or file, where the report gives one.
+ */
+name: string, outcome: CaseOutcome, 
+/**
+ * The head and tail of a very long one.
+ */
+message: string, };
+
 export type Field = "setup" | "action" | "assert" | "cleanup";
+
+/**
+ * One file as it is stored and shown. Each pair is a first and a last line.
+ */
+export type FileCoverage = { file: string, lines: LineCounts, covered: Array<[number, number]>, missed: Array<[number, number]>, };
 
 /**
  * A digest led by the version of the recipe that made it, such as `1:9f2c…`.
@@ -490,7 +537,15 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type Launcher = "terminal" | "window" | "agent";
 
+export type LeftOut = { 
+/**
+ * A category, or some files.
+ */
+what: string, reason: string, };
+
 export type LineChange = "kept" | "removed" | "added";
+
+export type LineCounts = { covered: number, total: number, };
 
 /**
  * Holds when all its conditions do.
@@ -508,7 +563,14 @@ export type Markup = { image: Digest, marks: Array<Mark>,
  */
 rendered: Digest, reviewer: string, };
 
+/**
+ * The coverage of all of a run's categories together, and what is asked of it.
+ */
+export type MergedCoverage = { lines: LineCounts, threshold: number | null, };
+
 export type MonitorView = { id: number, width: number, height: number, };
+
+export type OverallStatus = "PASS" | "FAIL";
 
 export type PatternFinding = { pattern: string, place: PatternPlace, 
 /**
@@ -517,6 +579,8 @@ export type PatternFinding = { pattern: string, place: PatternPlace,
 matched: string | null, };
 
 export type PatternPlace = "message" | "output" | "echo" | "nowhere";
+
+export type PlannedCategory = { category: string, path: string, commands: Array<string>, };
 
 export type Point = { x: number, y: number, };
 
@@ -706,6 +770,42 @@ export type StepState = "passed" | "failed" | "timed_out" | "started" | "undeter
 export type Stream = "stdout" | "stderr" | "notice";
 
 export type Streams = "both" | "stdout" | "stderr";
+
+export type SuiteLane = { attempt: AttemptSummary, 
+/**
+ * It is there before the attempt finishes, which waits for the other categories.
+ */
+result: CategoryResult | null, };
+
+export type SuitePlanView = { categories: Array<PlannedCategory>, left_out: Array<LeftOut>, 
+/**
+ * What is missing for a fuller result.
+ */
+notes: Array<string>, };
+
+export type SuiteRequest = { test_request: string, complexity: number, test_results_dir: string | null, topic_path: string | null, 
+/**
+ * Empty means that they are detected.
+ */
+test_categories: Array<string>, 
+/**
+ * Empty, or one for each category.
+ */
+test_result_paths: Array<string>, plan_file: string | null, test_file_patterns: Array<string>, coverage_threshold: number | null, };
+
+export type SuiteView = { run: RunId, 
+/**
+ * None for ingested reports.
+ */
+request: SuiteRequest | null, lanes: Array<SuiteLane>, 
+/**
+ * Of the categories that have ended, merged, with the least covered file first.
+ */
+files: Array<FileCoverage>, coverage: MergedCoverage, 
+/**
+ * None until every category has a result.
+ */
+overall: OverallStatus | null, warnings: Array<string>, };
 
 /**
  * An attempt's asserts, counted. Those that neither hold nor failed are still open.

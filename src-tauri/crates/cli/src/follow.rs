@@ -64,7 +64,7 @@ fn announce_question(attempt: &Attempt) {
 
 /// Listens from the moment that it is called, so that an early Ctrl-C also ends the run in good order.
 #[cfg(unix)]
-fn interruption() -> impl Future<Output = ()> {
+pub(crate) fn interruption() -> impl Future<Output = ()> {
     use tokio::signal::unix::{SignalKind, signal};
     let signals = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
     async {
@@ -77,7 +77,7 @@ fn interruption() -> impl Future<Output = ()> {
 }
 
 #[cfg(not(unix))]
-async fn interruption() {
+pub(crate) async fn interruption() {
     if tokio::signal::ctrl_c().await.is_err() {
         std::future::pending().await
     }

@@ -1,6 +1,7 @@
 //! Why the engine could not do what was asked. A failed check is a result, never one of these.
 
 use crate::UntrustedCommands;
+use countersign_model::suite::SuiteError;
 use countersign_model::{Diagnostic, Refusal, RoundError};
 use countersign_store::StoreError;
 use serde::Serialize;
@@ -14,6 +15,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error(transparent)]
     Input(Box<Diagnostic>),
+    #[error(transparent)]
+    Suite(#[from] SuiteError),
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
@@ -54,7 +57,7 @@ pub enum ErrorCode {
 impl Error {
     pub fn code(&self) -> ErrorCode {
         match self {
-            Self::Input(_) => ErrorCode::Input,
+            Self::Input(_) | Self::Suite(_) => ErrorCode::Input,
             Self::Store(_) => ErrorCode::Store,
             Self::Refused(_) | Self::Round(_) | Self::NotAsked(_) => ErrorCode::Refused,
             Self::File { .. } | Self::Supervisor(_) | Self::Crashed(_) => ErrorCode::System,
@@ -75,7 +78,9 @@ impl Error {
             Self::UnknownAttempt(_) => Some("`countersign history` lists the attempts"),
             Self::AmbiguousAttempt(_) => Some("give more of the id"),
             Self::AlreadyAnswered { .. } => Some("yours was not recorded; undo theirs first if it is wrong"),
-            Self::Refused(_) | Self::NotAsked(_) | Self::Untrusted(_) | Self::Crashed(_) => None,
+            Self::Suite(_) | Self::Refused(_) | Self::NotAsked(_) | Self::Untrusted(_) | Self::Crashed(_) => {
+                None
+            }
         }
     }
 

@@ -23,6 +23,7 @@ mod rerun;
 mod review;
 mod rounds;
 mod run;
+mod suites;
 mod task_job;
 mod tasks;
 mod tick;
@@ -45,4 +46,8 @@ pub use preferences::Preferences;
 pub use project::{Discovery, Project, Selection, Source};
 pub use rounds::{RoundComparison, RoundSummary, RoundView};
 pub use run::{Job, RunEvent, RunHandle, RunOptions};
+pub use suites::{
+    Arrival, Ingested, Lane, LeftOut, PlannedCategory, SuiteLane, SuitePlan, SuitePlanView, SuiteRun,
+    SuiteView,
+};
 pub use views::*;

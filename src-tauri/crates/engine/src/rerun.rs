@@ -137,6 +137,7 @@ impl Desk {
         let Check { file, id, key, .. } = &*attempt.check;
         let source = match attempt.check.kind {
             CheckKind::Hook => self.playbook_of(attempt)?,
+            CheckKind::Category => self.project.suite_source_for(attempt)?,
             _ => self.project.load(file)?,
         };
         let gone = |id: &str| {

@@ -35,6 +35,8 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<RoundView>();
     types.visit::<Ruling>();
     types.visit::<SearchHit>();
+    types.visit::<SuitePlanView>();
+    types.visit::<SuiteView>();
     types.visit::<TrendPoint>();
     types.visit::<UntrustedCommands>();
 }

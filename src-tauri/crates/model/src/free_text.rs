@@ -65,6 +65,8 @@ free_text_in! {
     Queued: adjustment;
     Run: scope;
     Scope: build;
+    suite::CategoryResult: reason, flaky, failures;
+    suite::FailedCase: name, message;
     RoundPlan: build;
     SignOff: signature, rows, problems;
     Signature: reason;

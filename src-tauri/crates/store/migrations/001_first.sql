@@ -73,6 +73,7 @@ CREATE INDEX attempts_by_key ON attempts (key);
 CREATE INDEX attempts_by_task_id ON attempts (task_id);
 CREATE INDEX attempts_by_branch ON attempts (branch) WHERE branch IS NOT NULL;
 CREATE INDEX attempts_by_reviewer ON attempts (reviewer) WHERE reviewer IS NOT NULL;
+CREATE INDEX attempts_by_run ON attempts (run);
 CREATE INDEX attempts_by_retries ON attempts (retries) WHERE retries IS NOT NULL;
 CREATE INDEX latest_attempts ON attempts (key) WHERE latest;
 CREATE INDEX live_attempts ON attempts (run) WHERE live;

@@ -1,7 +1,7 @@
 //! Lists of attempts: one check's, and the inbox.
 
 use crate::{Reader, Result};
-use countersign_model::{AttemptId, AttemptSummary, CheckKey, Fingerprint, Scope, Timestamp};
+use countersign_model::{AttemptId, AttemptSummary, CheckKey, Fingerprint, RunId, Scope, Timestamp};
 use rusqlite::params;
 
 impl Reader<'_> {
@@ -67,6 +67,10 @@ impl Reader<'_> {
                        AND (round IS NULL OR round NOT IN (SELECT name FROM round_records WHERE signs))
                      ORDER BY live DESC, position";
         self.json_rows(query, [])
+    }
+
+    pub fn attempts_of_run(&self, run: &RunId) -> Result<Vec<AttemptSummary>> {
+        self.json_rows("SELECT summary FROM attempts WHERE run = ? ORDER BY position", [run.as_str()])
     }
 
     pub fn running_attempts(&self) -> Result<Vec<AttemptSummary>> {

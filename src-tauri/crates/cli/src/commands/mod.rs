@@ -5,6 +5,7 @@ mod export;
 mod gate;
 mod history;
 mod hooks;
+mod ingest;
 mod list;
 mod open;
 mod review;
@@ -12,6 +13,7 @@ mod round;
 mod run;
 mod search;
 mod show;
+mod suite;
 
 use crate::exit::{Exit, Outcome};
 use crate::invocation::Invocation;
@@ -28,6 +30,10 @@ pub(crate) enum Command {
     Run(run::Arguments),
     /// Run a playbook of acceptance tests against the project's agent hooks
     Hooks(hooks::Arguments),
+    /// Run the project's tests in parallel categories, and sum them up
+    Suite(suite::Arguments),
+    /// Record test and coverage reports that were made elsewhere
+    Ingest(ingest::Arguments),
     /// Answer open questions in the terminal
     Review,
     /// Say whether everything is signed off, and what is not
@@ -56,6 +62,8 @@ impl Command {
             Self::List(arguments) => list::run(invocation, &arguments),
             Self::Run(arguments) => run::run(invocation, arguments).await,
             Self::Hooks(arguments) => hooks::run(invocation, arguments).await,
+            Self::Suite(arguments) => suite::run(invocation, arguments).await,
+            Self::Ingest(arguments) => ingest::run(invocation, arguments).await,
             Self::Review => review::run(invocation).await,
             Self::Gate(arguments) => gate::run(invocation, arguments),
             Self::Round(action) => round::run(invocation, action),

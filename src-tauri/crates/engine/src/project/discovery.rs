@@ -58,10 +58,9 @@ impl Project {
         let plans = || settings.plans.iter().map(|plan| self.name_of(Path::new(plan))).collect();
         let named: Vec<String> = if files.is_empty() { plans() } else { files.to_vec() };
         if files.is_empty() {
-            self.files()
-                .iter()
-                .filter(|file| !named.contains(file))
-                .for_each(|file| self.scan(file, &mut found));
+            let all = self.files();
+            all.iter().filter(|file| !named.contains(file)).for_each(|file| self.scan(file, &mut found));
+            self.suite_source(&all).transpose().into_iter().try_for_each(|suite| found.add(suite))?;
         }
         for (index, file) in named.iter().enumerate() {
             if !named[..index].contains(file) {
@@ -106,12 +105,14 @@ impl Project {
     /// Changes when a file that may hold checks or settings does.
     pub fn files_revision(&self) -> Digest {
         let relevant = |file: &String| is_markdown(file) || is_sheet(file) || is_json(file);
-        let files = self.files().into_iter().filter(relevant).chain([SETTINGS_FILE.to_owned()]);
+        let all = self.files();
+        let files = all.iter().cloned().filter(relevant).chain([SETTINGS_FILE.to_owned()]);
         let stamps = files.filter_map(|file| {
             let metadata = self.root.join(&file).metadata().ok()?;
             Some(format!("{file} {} {:?}\0", metadata.len(), metadata.modified().ok()))
         });
-        Digest::of(stamps.collect::<String>().as_bytes())
+        // Any new file may be a test.
+        Digest::of((stamps.collect::<String>() + &all.join("\0")).as_bytes())
     }
 
     /// The names of the files that git does not ignore, sorted. Hidden folders count: agents keep their plans there.

@@ -10,6 +10,7 @@ mod watches;
 
 pub use discovery::Discovery;
 pub use selection::Selection;
+pub(crate) use settings::SETTINGS_FILE;
 pub use source::Source;
 
 use crate::Result;

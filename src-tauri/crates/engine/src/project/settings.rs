@@ -1,6 +1,7 @@
 //! The project's optional `countersign.toml`.
 
 use super::Project;
+use crate::suites::SuiteSettings;
 use crate::{Error, Result};
 use countersign_model::Diagnostic;
 use serde::Deserialize;
@@ -14,6 +15,7 @@ pub(crate) struct Settings {
     /// The test plans that the gate covers.
     pub(crate) plans: Vec<String>,
     pub(crate) redact: Redact,
+    pub(crate) suite: SuiteSettings,
     /// One for each key that means nothing to us.
     #[serde(skip)]
     pub(crate) warnings: Vec<Diagnostic>,

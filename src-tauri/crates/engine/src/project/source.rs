@@ -1,8 +1,8 @@
 //! Reading one file into checks that are ready to run.
 
-use super::Project;
 use super::discovery::is_json;
 use super::watches::glob_set;
+use super::{Project, SETTINGS_FILE};
 use crate::task_job::task_job;
 use crate::{Job, Result};
 use countersign_model::hook::HookOptions;
@@ -18,6 +18,9 @@ pub struct Source {
 impl Project {
     /// Reads `file`, named as [`Project::name_of`] does, as whichever kind of check it holds.
     pub fn load(&self, file: &str) -> Result<Source> {
+        if file == SETTINGS_FILE {
+            return self.whole_suite();
+        }
         self.parse(file, &self.read_text(file)?)
     }
 

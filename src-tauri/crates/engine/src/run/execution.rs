@@ -3,7 +3,7 @@
 use super::Job;
 use super::recorder::Recorder;
 use super::scheduler::{RunContext, Signal};
-use crate::Project;
+use crate::{Desk, Project};
 use countersign_capture::{Console, Supervisor};
 use countersign_model::*;
 use serde::Serialize;
@@ -53,6 +53,10 @@ impl Execution {
         &self.context.desk.project
     }
 
+    pub(crate) fn desk(&self) -> &Desk {
+        &self.context.desk
+    }
+
     pub(crate) fn run(&self) -> &Run {
         &self.context.run
     }
@@ -84,6 +88,11 @@ impl Execution {
     /// Something went wrong, so the attempt will not be approved automatically.
     pub(crate) fn fault(&self, step: Option<usize>, message: impl Into<String>) {
         self.record(Event::Remarked(Remark { severity: Severity::Fault, step, message: message.into() }));
+    }
+
+    /// Masks the secrets in what is written outside the store.
+    pub(crate) fn redact(&self, content: &mut impl FreeText) {
+        self.recorder.redact(content);
     }
 
     pub(crate) fn attach_text(&self, step: Option<usize>, name: &str, mut text: String) {

@@ -11,6 +11,9 @@ pub(crate) type Running<'a> = Pin<Box<dyn Future<Output = Finish> + Send + 'a>>;
 pub(crate) trait Runner: Send + Sync {
     fn run<'a>(&'a self, execution: &'a Execution) -> Running<'a>;
 
+    /// Called for every job of a run before the first starts.
+    fn queued(&self) {}
+
     /// Commands that it runs beyond those in the check's steps.
     fn other_commands(&self) -> Vec<String> {
         Vec::new()

@@ -74,6 +74,7 @@ impl Scheduler {
     pub(super) fn new(context: Arc<RunContext>, slots: Vec<(Job, Attempt)>, jobs: Option<usize>) -> Self {
         let mut queue = Queue::new(jobs);
         slots.iter().enumerate().for_each(|(slot, (job, _))| queue.push_back(slot, job));
+        slots.iter().for_each(|(job, _)| job.runner.queued());
         Self { context, queue, slots }
     }
 

@@ -1,8 +1,10 @@
 //! Line coverage as sets of (file, line) pairs, so that reports merge by union.
 
+use super::shown_percent;
 use rangemap::RangeInclusiveSet;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::RangeInclusive;
 use ts_rs::TS;
 
@@ -42,6 +44,17 @@ impl LineCounts {
     /// Judged before rounding: 79.96% does not meet 80. Nor does coverage that was not measured.
     pub fn meets(self, threshold: f64) -> bool {
         self.percent().is_some_and(|percent| percent >= threshold)
+    }
+}
+
+impl fmt::Display for LineCounts {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.percent() {
+            Some(percent) => {
+                write!(f, "{:.1}% ({} of {} lines)", shown_percent(percent), self.covered, self.total)
+            }
+            None => write!(f, "not measured"),
+        }
     }
 }
 

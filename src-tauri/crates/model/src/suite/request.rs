@@ -76,6 +76,18 @@ impl SuiteRequest {
         }
     }
 
+    /// With just these categories, if there are any. They keep their result paths if all of them have one.
+    pub fn only(self, categories: &[String]) -> Self {
+        if categories.is_empty() {
+            return self;
+        }
+        let path_of = |category| {
+            self.test_result_paths.get(self.test_categories.iter().position(|it| it == category)?).cloned()
+        };
+        let test_result_paths = categories.iter().map(path_of).collect::<Option<_>>().unwrap_or_default();
+        Self { test_categories: categories.to_vec(), test_result_paths, ..self }
+    }
+
     /// Why `category`, one of the project's `known` ones, is left out. None means that it runs.
     pub fn reason_to_leave_out(&self, category: &str, known: &[String]) -> Option<String> {
         if !self.test_categories.is_empty() {

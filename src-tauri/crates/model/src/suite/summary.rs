@@ -62,18 +62,8 @@ impl MergedCoverage {
         let threshold = self.threshold.filter(|&threshold| !self.lines.meets(threshold))?;
         Some(match self.lines.total {
             0 => format!("coverage was not measured, so the threshold of {threshold}% is not met"),
-            _ => format!("merged coverage is {self}, under the threshold of {threshold}%"),
+            _ => format!("merged coverage is {}, under the threshold of {threshold}%", self.lines),
         })
-    }
-}
-
-impl fmt::Display for MergedCoverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let LineCounts { covered, total } = self.lines;
-        match self.lines.percent() {
-            Some(percent) => write!(f, "{:.1}% ({covered} of {total} lines)", shown_percent(percent)),
-            None => write!(f, "not measured"),
-        }
     }
 }
 

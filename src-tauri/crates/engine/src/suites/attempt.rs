@@ -1,0 +1,121 @@
+//! One attempt at a category: its commands, its result file, the barrier, and only then its verdict.
+
+use super::barrier::{Arrival, Lane};
+use super::gather::Gathered;
+use super::perform::Performance;
+use super::plan::{Part, SuitePlan};
+use super::tree::file_name;
+use super::{result_file, verdict};
+use crate::run::{Execution, Runner, Running};
+use countersign_model::suite::*;
+use countersign_model::{Ending, Event, Finish, StepResult};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// Code in these folders serves the tests, and is not what they cover.
+const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "node_modules"];
+
+pub(super) struct CategoryRunner {
+    pub(super) plan: Arc<SuitePlan>,
+    pub(super) index: usize,
+}
+
+impl Runner for CategoryRunner {
+    fn queued(&self) {
+        self.plan.barrier.set(&self.part().category.name, Lane::Queued);
+    }
+
+    fn run<'a>(&'a self, execution: &'a Execution) -> Running<'a> {
+        Box::pin(self.attempt(execution))
+    }
+}
+
+impl CategoryRunner {
+    fn part(&self) -> &Part {
+        &self.plan.parts[self.index]
+    }
+
+    async fn attempt(&self, execution: &Execution) -> Finish {
+        let (Part { category, result_path, .. }, barrier) = (self.part(), &self.plan.barrier);
+        barrier.set(&category.name, Lane::Running);
+        let started = Instant::now();
+        let mut gathered = self.try_until_it_passes(execution).await;
+        gathered.warnings.extend(category.calls.iter().filter_map(|call| call.note.clone()));
+
+        let coverage = std::mem::take(&mut gathered.coverage).renamed(|file| self.unless_test_code(file));
+        let (run, tests) = (&execution.run().id, std::mem::take(&mut gathered.tests));
+        let mut result = CategoryResult::new(&category.name, run.clone(), tests, &gathered.mishaps)
+            .measured(coverage.counts(), started.elapsed().as_secs_f64());
+        execution.redact(&mut result);
+        let written = result_file::write(result_path, &result);
+        let detail = CategoryDetail {
+            result,
+            result_path: Some(result_path.display().to_string()),
+            coverage: coverage.by_file(),
+        };
+        let spot = verdict::record_evidence(execution, &detail, gathered);
+        let result = detail.result;
+
+        execution.record(Event::StepStarted { step: verdict::assert_step(execution) });
+        barrier.set(&category.name, Lane::Arrived(Arc::new(Arrival { result: result.clone(), coverage })));
+        execution.make_way();
+        if execution.stop().run_until_cancelled(barrier.all_arrived()).await.is_none() {
+            return Finish { ending: Ending::Stopped, ..verdict::finish(&result) };
+        }
+
+        if let Err(error) = written.and_then(|()| result_file::read_back(result_path, run)) {
+            execution.fault(None, error.message);
+        }
+        let judged = verdict::judge(execution, &result, self.merged_coverage(execution));
+        execution.record(Event::StepEnded(StepResult { spot, ..judged }));
+        verdict::finish(&result)
+    }
+
+    async fn try_until_it_passes(&self, execution: &Execution) -> Gathered {
+        let category = &self.part().category;
+        let timeout = execution.adjustment.timeout_ms.map_or(category.timeout, Duration::from_millis);
+        let performance = Performance { execution, barrier: &self.plan.barrier, timeout };
+        let status = |gathered: &Gathered| judge_category(&gathered.tests, &gathered.mishaps).0;
+
+        let mut gathered = performance.run(&category.calls).await;
+        for retry in 1..=category.retries {
+            let is_settled = matches!(status(&gathered), CategoryStatus::Passed | CategoryStatus::NoTests);
+            if is_settled || execution.stop().is_cancelled() {
+                break;
+            }
+            execution.console.notice(0, &format!("Retry {retry} of {}", category.retries));
+            let earlier = std::mem::replace(&mut gathered, performance.run(&category.calls).await);
+            if status(&gathered) == CategoryStatus::Passed {
+                let names: Vec<_> = earlier.tests.failures.into_iter().map(|case| case.name).collect();
+                gathered.tests.flaky.extend(if names.is_empty() {
+                    vec![category.name.clone()]
+                } else {
+                    names
+                });
+            }
+        }
+        gathered
+    }
+
+    fn unless_test_code(&self, file: &str) -> Option<String> {
+        let in_test_folder =
+            !file.starts_with('/') && file.split('/').any(|part| TEST_FOLDERS.contains(&part));
+        let is_test_code =
+            in_test_folder || self.plan.test_files.contains(file) || file_name(file) == "conftest.py";
+        (!is_test_code).then(|| file.to_owned())
+    }
+
+    /// A retry runs one category alone, and takes the others' coverage from their attempts on the same source.
+    /// None if one of them has no such attempt.
+    fn merged_coverage(&self, execution: &Execution) -> Option<MergedCoverage> {
+        let (barrier, threshold) = (&self.plan.barrier, self.plan.request.coverage_threshold);
+        let mut merged = Coverage::default();
+        if threshold.is_some() {
+            merged = barrier.merged_coverage();
+            for absent in self.plan.parts.iter().filter(|part| !barrier.has(&part.category.name)) {
+                merged.merge(execution.desk().coverage_of(&absent.check, &execution.run().source)?);
+            }
+        }
+        Some(MergedCoverage { lines: merged.counts(), threshold })
+    }
+}

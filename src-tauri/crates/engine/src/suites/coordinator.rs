@@ -1,0 +1,78 @@
+//! Starting a request's categories, and summing them up once all have ended.
+
+use super::barrier::{Lane, Lanes};
+use super::plan::SuitePlan;
+use super::result_file;
+use crate::{Desk, Project, Result, RunHandle, RunOptions};
+use countersign_formats::results::read_request;
+use countersign_model::Ending;
+use countersign_model::suite::*;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+use tokio::sync::watch;
+
+pub struct SuiteRun {
+    pub run: RunHandle,
+    plan: Arc<SuitePlan>,
+    lanes: watch::Receiver<Lanes>,
+    started: Instant,
+}
+
+impl Project {
+    /// The request in the file at `path`, and a warning for each of its keys that means nothing.
+    pub fn read_suite_request(&self, path: &Path) -> Result<(SuiteRequest, Vec<String>), SuiteError> {
+        let file = self.name_of(path);
+        let bytes = self.read_bytes(&file).map_err(|error| {
+            SuiteError::new(SuiteErrorKind::FileError, error.to_string()).with("path", &file)
+        })?;
+        read_request(&file, &bytes)
+    }
+}
+
+impl Desk {
+    /// Call it inside a tokio runtime.
+    pub fn start_suite(&self, plan: SuitePlan, options: RunOptions) -> Result<SuiteRun> {
+        if plan.request.test_results_dir.is_some() {
+            result_file::prepare_folder(&result_file::folder(&self.project, &plan.request))?;
+        }
+        plan.parts.iter().try_for_each(|part| result_file::prepare(&part.result_path))?;
+        let (plan, started) = (Arc::new(plan), Instant::now());
+        let options = RunOptions { jobs: options.jobs.or(Some(plan.parts.len())), ..options };
+        let run = self.start(Arc::clone(&plan).source().jobs, options)?;
+        Ok(SuiteRun { run, lanes: plan.barrier.watch(), plan, started })
+    }
+}
+
+impl SuiteRun {
+    /// Each category's lane, once one has changed. None when the run is over.
+    pub async fn progress(&mut self) -> Option<Vec<(String, Lane)>> {
+        loop {
+            tokio::select! {
+                biased;
+                Ok(()) = self.lanes.changed() => break,
+                event = self.run.events.recv() => drop(event?),
+            }
+        }
+        Some(self.lanes.borrow_and_update().clone().into_iter().collect())
+    }
+
+    /// The summary is made from the result files, as the barrier reads them back.
+    pub async fn finished(self) -> Result<SuiteSummary> {
+        let Self { run, plan, started, .. } = self;
+        let id = run.id.clone();
+        let attempts = run.finished().await?;
+        if attempts.iter().any(|attempt| attempt.ending() == Some(Ending::Stopped)) {
+            return Err(
+                SuiteError::new(SuiteErrorKind::AgentError, "the run was stopped before its end").into()
+            );
+        }
+        let results = plan.parts.iter().map(|part| {
+            Ok((part.result_path.display().to_string(), result_file::read_back(&part.result_path, &id)?))
+        });
+        let results = results.collect::<Result<Vec<_>>>()?;
+        let lines = plan.barrier.merged_coverage().counts();
+        let coverage = MergedCoverage { lines, threshold: plan.request.coverage_threshold };
+        Ok(SuiteSummary::of(&results, coverage, started.elapsed().as_secs_f64())?)
+    }
+}

@@ -1,0 +1,157 @@
+//! Which files are tests, which runner takes each, and the category that it falls into.
+
+use super::call::Call;
+use super::runners::{Batch, Found, RUNNERS};
+use super::settings::SuiteSettings;
+use super::tree::{Tree, below, file_name, folders_above};
+use crate::project::SETTINGS_FILE;
+use countersign_model::suite::{Claims, UNIT};
+use globset::{GlobBuilder, GlobSet};
+use std::collections::BTreeSet;
+
+/// Other people's code, and build output.
+const FOREIGN_FOLDERS: &[&str] = &["vendor", "third_party", "third-party", "site-packages", "venv", "target"];
+/// What tests work on. Whatever looks like a test in there is often meant to fail.
+const FIXTURE_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", "test_data", "test_helper"];
+
+pub(super) struct TestFile {
+    pub(super) path: String,
+    /// Its position among the [`RUNNERS`].
+    runner: usize,
+    pub(super) found: Found,
+    pub(super) category: String,
+    /// The markers by which single tests in it belong elsewhere, each with that category.
+    pub(super) marked: Vec<(String, String)>,
+    /// Why it does not run.
+    pub(super) left_out: Option<Omission>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Omission {
+    NotThisProjects,
+    Excluded,
+    Configured,
+    Unmatched,
+}
+
+impl Omission {
+    pub(super) fn reason(self) -> &'static str {
+        match self {
+            Self::NotThisProjects => "in a fixture, a vendored folder or another project",
+            Self::Excluded => "excluded in countersign.toml",
+            Self::Configured => "left to a command in countersign.toml",
+            Self::Unmatched => "matched by none of the request's patterns",
+        }
+    }
+}
+
+pub(super) struct Detection<'a> {
+    pub(super) tree: &'a Tree<'a>,
+    pub(super) files: Vec<TestFile>,
+}
+
+/// What narrows a detection.
+pub(super) struct Filters<'a> {
+    pub(super) settings: &'a SuiteSettings,
+    pub(super) excluded: GlobSet,
+    /// Empty lets everything through.
+    pub(super) patterns: GlobSet,
+}
+
+/// A pattern with no slash matches at any depth.
+pub(super) fn patterns(written: &[String]) -> Result<GlobSet, globset::Error> {
+    let mut set = GlobSet::builder();
+    for pattern in written {
+        let pattern = pattern.trim_end_matches('/');
+        let anywhere = if pattern.contains('/') { "" } else { "**/" };
+        for inside in ["", "/**"] {
+            let glob = format!("{anywhere}{}{inside}", pattern.trim_start_matches("./"));
+            set.add(GlobBuilder::new(&glob).literal_separator(true).build()?);
+        }
+    }
+    set.build()
+}
+
+impl<'a> Detection<'a> {
+    pub(super) fn of(tree: &'a Tree<'a>, claims: &Claims, filters: &Filters) -> Self {
+        let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.'));
+        let candidates = tree.files.iter().filter(|path| filters.settings.detect && !is_hidden(path));
+        let mut files: Vec<_> = candidates.filter_map(|path| TestFile::at(tree, path, claims)).collect();
+        let configured = filters.settings.paths_in_commands();
+        for file in &mut files {
+            let is_named = |named: &String| *named == file.path || below(named, &file.path).is_some();
+            file.left_out = if file.is_foreign(tree) {
+                Some(Omission::NotThisProjects)
+            } else if filters.excluded.is_match(&file.path) {
+                Some(Omission::Excluded)
+            } else if filters.settings.has_command(&file.category)
+                || configured.iter().filter(|named| !named.is_empty()).any(is_named)
+            {
+                Some(Omission::Configured)
+            } else if !filters.patterns.is_empty() && !filters.patterns.is_match(&file.path) {
+                Some(Omission::Unmatched)
+            } else {
+                None
+            };
+        }
+        Self { tree, files }
+    }
+
+    pub(super) fn categories(&self) -> BTreeSet<&String> {
+        self.files.iter().filter(|file| file.left_out.is_none()).flat_map(TestFile::categories).collect()
+    }
+
+    pub(super) fn calls(&self, category: &str) -> Vec<Call> {
+        let members = self.files.iter().filter(|file| file.is_in(category));
+        let groups: BTreeSet<_> = members.map(|file| (file.runner, file.found.directory.as_str())).collect();
+        let calls = groups.into_iter().enumerate().flat_map(|(number, (runner, directory))| {
+            let nearby = self.files.iter().filter(|file| below(directory, &file.path).is_some());
+            let is_own = |file: &TestFile| file.runner == runner && file.found.directory == directory;
+            let (chosen, others): (Vec<_>, Vec<_>) =
+                nearby.partition(|file| is_own(file) && file.is_in(category));
+            let (siblings, strangers) = others.into_iter().partition(|file| is_own(file));
+            let tree = self.tree;
+            RUNNERS[runner].calls(&Batch { tree, category, directory, number, chosen, siblings, strangers })
+        });
+        calls.collect()
+    }
+}
+
+impl TestFile {
+    fn at(tree: &Tree, path: &str, claims: &Claims) -> Option<Self> {
+        let (runner, found) =
+            RUNNERS.iter().enumerate().find_map(|(at, it)| Some((at, it.find(tree, path)?)))?;
+        let by_path = || match &found.target {
+            Some(target) => claims.of_path(target),
+            // A package called `billing-integration` has unit tests like any other.
+            None => claims
+                .of_path(below(&found.directory, path)?)
+                .or_else(|| claims.of_word(file_name(&found.directory))),
+        };
+        let tagged =
+            found.tags.iter().find_map(|tag| claims.of_word(tag)).filter(|category| category != UNIT);
+        let category = tagged.or_else(by_path).unwrap_or_else(|| claims.name_of(found.fallback));
+        let marked =
+            found.markers.iter().filter_map(|marker| Some((marker.clone(), claims.of_word(marker)?)));
+        let marked = marked.filter(|(_, other)| category == UNIT && other != UNIT).collect();
+        Some(Self { path: path.to_owned(), runner, found, category, marked, left_out: None })
+    }
+
+    fn categories(&self) -> impl Iterator<Item = &String> {
+        self.marked.iter().map(|(_, category)| category).chain([&self.category])
+    }
+
+    fn is_in(&self, category: &str) -> bool {
+        self.left_out.is_none() && self.categories().any(|own| own == category)
+    }
+
+    /// A runner that is configured above a folder of fixtures decides for itself what to do with them.
+    fn is_foreign(&self, tree: &Tree) -> bool {
+        let scope = if self.found.is_configured { &self.found.directory } else { &self.path };
+        let has_folder = |path: &str, names: &[&str]| path.split('/').any(|part| names.contains(&part));
+        let is_project = |folder: &str| !folder.is_empty() && tree.has(&format!("{folder}/{SETTINGS_FILE}"));
+        has_folder(scope, FOREIGN_FOLDERS)
+            || has_folder(scope, FIXTURE_FOLDERS)
+            || folders_above(&self.path).any(is_project)
+    }
+}

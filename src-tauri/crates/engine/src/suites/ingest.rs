@@ -1,0 +1,115 @@
+//! Recording reports that were made elsewhere, as one attempt.
+
+use super::category::builtin;
+use super::gather::Gathered;
+use super::{reports, verdict};
+use crate::run::{Execution, Runner, Running};
+use crate::{Desk, Job, Result, RunOptions};
+use countersign_formats::results::{Dialect, ReportFormat};
+use countersign_model::suite::*;
+use countersign_model::*;
+use serde::Serialize;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// The id of every check that stands for ingested reports.
+const INGESTED: &str = "ingested";
+
+#[derive(Debug, Serialize)]
+pub struct Ingested {
+    #[serde(flatten)]
+    pub counts: TestCounts,
+    pub lines_covered: u64,
+    pub lines_total: u64,
+    pub flaky: usize,
+    pub status: CategoryStatus,
+    pub reason: Option<String>,
+    pub attempt: AttemptId,
+    /// Each file with the format that it turned out to have.
+    #[serde(skip)]
+    pub files: Vec<(String, ReportFormat)>,
+}
+
+impl Desk {
+    /// Nothing is recorded unless every report can be read.
+    pub async fn ingest(&self, paths: &[PathBuf], options: RunOptions) -> Result<Ingested> {
+        let (root, mut gathered, mut files) = (self.project.root(), Gathered::default(), Vec::new());
+        for path in paths {
+            let name = self.project.name_of(path);
+            if files.iter().any(|(earlier, _)| *earlier == name) {
+                continue;
+            }
+            let report = reports::read(path, &name, Dialect::Any).map_err(|problem| {
+                let kind =
+                    if path.is_file() { SuiteErrorKind::ParseError } else { SuiteErrorKind::FileError };
+                SuiteError::about(kind, &problem)
+            })?;
+            files.push((name, report.format));
+            gathered.add_report(report, path, root, root);
+        }
+
+        let (counts, lines, flaky) =
+            (gathered.tests.counts, gathered.coverage.counts(), gathered.tests.flaky.len());
+        let (status, reason) = match files.iter().all(|(_, format)| format.is_coverage()) {
+            true if lines.total > 0 => {
+                (CategoryStatus::Passed, Some("the reports hold only coverage".to_owned()))
+            }
+            _ => judge_category(&gathered.tests, &[]),
+        };
+        let runner = Ingestion { gathered: Mutex::new(gathered), status, reason: reason.clone() };
+        let run = self.start(vec![Job::new(self.ingested_check(&files), Arc::new(runner))], options)?;
+        let attempt = run.attempts[0].clone();
+        run.finished().await?;
+        let (lines_covered, lines_total) = (lines.covered, lines.total);
+        Ok(Ingested { counts, lines_covered, lines_total, flaky, status, reason, attempt, files })
+    }
+
+    /// It goes by its first file, so that the same report of a later build follows it in the history.
+    fn ingested_check(&self, files: &[(String, ReportFormat)]) -> Check {
+        let names: Vec<_> = files.iter().map(|(name, _)| name.as_str()).collect();
+        let (first, more) = names.split_first().unwrap_or((&"", &[]));
+        let title = match more.len() {
+            0 => format!("{INGESTED} {first}"),
+            more => format!("{INGESTED} {first} and {more} more"),
+        };
+        let check = Check::new(CheckKind::Category, first, INGESTED, &title);
+        Check {
+            key: self.project.key_in_repository(&check.key),
+            classification: Classification::Cli,
+            classification_reason: "a test runner judged it".to_owned(),
+            steps: vec![builtin(Field::Assert, "The reports hold results, and no failure")],
+            source: names.join("\n"),
+            ..check
+        }
+    }
+}
+
+struct Ingestion {
+    gathered: Mutex<Gathered>,
+    status: CategoryStatus,
+    reason: Option<String>,
+}
+
+impl Runner for Ingestion {
+    fn run<'a>(&'a self, execution: &'a Execution) -> Running<'a> {
+        let mut gathered = std::mem::take(&mut *self.gathered.lock().unwrap_or_else(PoisonError::into_inner));
+        let result = CategoryResult::new(
+            INGESTED,
+            execution.run().id.clone(),
+            std::mem::take(&mut gathered.tests),
+            &[],
+        );
+        let result = CategoryResult { status: self.status, reason: self.reason.clone(), ..result };
+        let lines = gathered.coverage.counts();
+        let detail = CategoryDetail {
+            result: result.measured(lines, 0.0),
+            result_path: None,
+            coverage: gathered.coverage.by_file(),
+        };
+        let spot = verdict::record_evidence(execution, &detail, gathered);
+        let judged =
+            verdict::judge(execution, &detail.result, Some(MergedCoverage { lines, threshold: None }));
+        execution.record(Event::StepEnded(StepResult { spot, ..judged }));
+        Box::pin(std::future::ready(verdict::finish(&detail.result)))
+    }
+}

@@ -1,0 +1,29 @@
+//! The coordinator: splits a project's tests into categories, runs them side by side, and sums them up.
+//!
+//! [`detect`] asks the [`runners`] which files are tests, and [`plan`] turns a request into categories of
+//! [`call`]s. Each category is a check, run by [`attempt`]; all of them meet at the [`barrier`].
+
+mod attempt;
+mod barrier;
+mod call;
+mod category;
+mod coordinator;
+mod detect;
+mod gather;
+mod ingest;
+mod perform;
+mod plan;
+mod reports;
+mod result_file;
+mod runners;
+mod settings;
+mod tree;
+mod verdict;
+mod view;
+
+pub use barrier::{Arrival, Lane};
+pub use coordinator::SuiteRun;
+pub use ingest::Ingested;
+pub use plan::{LeftOut, PlannedCategory, SuitePlan, SuitePlanView};
+pub(crate) use settings::SuiteSettings;
+pub use view::{SuiteLane, SuiteView};

@@ -1,0 +1,205 @@
+//! From a request to its categories, their commands and their result paths, all fixed before anything runs.
+
+use super::attempt::CategoryRunner;
+use super::barrier::Barrier;
+use super::category::Category;
+use super::detect::{Detection, Filters, Omission, patterns};
+use super::result_file;
+use super::settings::SuiteSettings;
+use super::tree::Tree;
+use crate::project::SETTINGS_FILE;
+use crate::run::Turn;
+use crate::{Job, Project, Result, Source};
+use countersign_model::suite::*;
+use countersign_model::{Attempt, Check, CheckFile, CheckKind, Diagnostic};
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+use ts_rs::TS;
+
+/// How many of the files that are left out for one reason are named.
+const FILES_NAMED: usize = 5;
+
+pub struct SuitePlan {
+    pub(super) request: SuiteRequest,
+    pub(super) parts: Vec<Part>,
+    left_out: Vec<LeftOut>,
+    /// They are left out of coverage, which is about the code under test.
+    pub(super) test_files: HashSet<String>,
+    pub(super) barrier: Barrier,
+}
+
+pub(super) struct Part {
+    pub(super) category: Category,
+    pub(super) check: Check,
+    pub(super) result_path: PathBuf,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SuitePlanView {
+    pub categories: Vec<PlannedCategory>,
+    pub left_out: Vec<LeftOut>,
+    /// What is missing for a fuller result.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct PlannedCategory {
+    pub category: String,
+    pub path: String,
+    pub commands: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct LeftOut {
+    /// A category, or some files.
+    pub what: String,
+    pub reason: String,
+}
+
+impl Project {
+    pub fn plan_suite(&self, request: SuiteRequest) -> Result<SuitePlan> {
+        self.plan_among(request, &self.files())
+    }
+
+    /// The project's categories as checks. None if it has no tests.
+    pub(crate) fn suite_source(&self, files: &[String]) -> Result<Option<Source>> {
+        let plan = self.plan_among(SuiteRequest::default(), files)?;
+        let has_tests = plan.parts.iter().any(|part| !part.category.calls.is_empty());
+        Ok(has_tests.then(|| Arc::new(plan).source()))
+    }
+
+    pub(crate) fn whole_suite(&self) -> Result<Source> {
+        let none = || {
+            Diagnostic::new(SETTINGS_FILE, "this project has no tests that Countersign can find")
+                .help("add a [[suite.category]] with a name and a command")
+        };
+        Ok(self.suite_source(&self.files())?.ok_or_else(none)?)
+    }
+
+    /// The categories of the request that `attempt` ran under, so that a retry keeps its threshold.
+    pub(crate) fn suite_source_for(&self, attempt: &Attempt) -> Result<Source> {
+        let request = serde_json::from_str::<SuiteRequest>(&attempt.check.source).map_err(|_| {
+            Diagnostic::new(
+                &attempt.check.file,
+                "these results were made elsewhere, so they cannot be run again",
+            )
+            .help("run the tests there, and ingest the new report")
+        })?;
+        // An imported attempt must not choose where files are written.
+        let request = SuiteRequest { test_results_dir: None, test_result_paths: Vec::new(), ..request };
+        Ok(Arc::new(self.plan_suite(request)?).source())
+    }
+
+    fn plan_among(&self, request: SuiteRequest, files: &[String]) -> Result<SuitePlan> {
+        request.validate()?;
+        let settings = self.settings()?.suite;
+        settings.validate()?;
+        let tree = Tree::new(self, files);
+        let named: Vec<_> = request.test_categories.iter().chain(settings.names()).cloned().collect();
+        let detection = Detection::of(&tree, &Claims::with_given(&named), &filters(&request, &settings)?);
+
+        let (names, mut left_out) = choose(&request, &known_categories(&detection, &settings));
+        left_out.extend(files_left_out(&detection));
+        let paths = result_file::paths(self, &request, &names);
+        let is_left_out = |name: &str| left_out.iter().any(|it| it.what == name);
+        let part = |(name, result_path): (&String, PathBuf)| {
+            let mut category = settings.category(name, || detection.calls(name));
+            category.calls.retain(|_| !is_left_out(name));
+            let mut check = category.check(&request);
+            check.key = self.key_in_repository(&check.key);
+            Part { category, check, result_path }
+        };
+        let parts = names.iter().zip(paths).map(part).collect();
+        // Rust keeps its unit tests in the files that they test.
+        let test_files = detection.files.iter().filter(|file| file.found.target.is_none());
+        let test_files = test_files.map(|file| file.path.clone()).collect();
+        Ok(SuitePlan { request, parts, left_out, test_files, barrier: Barrier::default() })
+    }
+}
+
+fn filters<'a>(request: &SuiteRequest, settings: &'a SuiteSettings) -> Result<Filters<'a>> {
+    let excluded = patterns(&settings.exclude).map_err(|error| {
+        Diagnostic::new(SETTINGS_FILE, format!("[suite] exclude: {error}"))
+            .help("write globs such as \"examples/**\"")
+    })?;
+    let patterns = patterns(&request.test_file_patterns).map_err(|error| {
+        SuiteError::invalid_field("test_file_patterns", format!("test_file_patterns: {error}"))
+    })?;
+    Ok(Filters { settings, excluded, patterns })
+}
+
+/// The configured categories in their own order, then the detected ones. Those that run alone come last.
+fn known_categories(detection: &Detection, settings: &SuiteSettings) -> Vec<String> {
+    let mut known: Vec<_> = settings.names().cloned().collect();
+    let mut detected =
+        Vec::from_iter(detection.categories().into_iter().filter(|it| !known.contains(it)).cloned());
+    detected.sort_by_key(|name| STANDARD_CATEGORIES.iter().position(|standard| standard == name));
+    known.extend(detected);
+    known.sort_by_key(|name| runs_alone(name));
+    known
+}
+
+fn choose(request: &SuiteRequest, known: &[String]) -> (Vec<String>, Vec<LeftOut>) {
+    let (mut chosen, mut left_out) = (Vec::new(), Vec::new());
+    for name in known {
+        match request.reason_to_leave_out(name, known) {
+            Some(reason) => left_out.push(LeftOut { what: name.clone(), reason }),
+            None => chosen.push(name.clone()),
+        }
+    }
+    if !request.test_categories.is_empty() {
+        chosen.clone_from(&request.test_categories);
+    } else if chosen.is_empty() {
+        // It has no command, and so ends as `no_tests`.
+        chosen.push(UNIT.to_owned());
+    }
+    (chosen, left_out)
+}
+
+fn files_left_out(detection: &Detection) -> Vec<LeftOut> {
+    let mut by_omission: BTreeMap<Omission, Vec<&str>> = BTreeMap::new();
+    for file in &detection.files {
+        file.left_out.iter().for_each(|&omission| by_omission.entry(omission).or_default().push(&file.path));
+    }
+    let describe = |(omission, files): (Omission, Vec<&str>)| {
+        let (named, more) = files.split_at(files.len().min(FILES_NAMED));
+        let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
+        LeftOut { what: named.join(", ") + &more, reason: omission.reason().to_owned() }
+    };
+    by_omission.into_iter().map(describe).collect()
+}
+
+impl SuitePlan {
+    pub fn view(&self) -> SuitePlanView {
+        let planned = |part: &Part| PlannedCategory {
+            category: part.category.name.clone(),
+            path: part.result_path.display().to_string(),
+            commands: part.category.calls.iter().map(super::call::Call::shown).collect(),
+        };
+        let calls = self.parts.iter().flat_map(|part| &part.category.calls);
+        let notes: BTreeSet<_> = calls.filter_map(|call| call.note.clone()).collect();
+        SuitePlanView {
+            categories: self.parts.iter().map(planned).collect(),
+            left_out: self.left_out.clone(),
+            notes: notes.into_iter().collect(),
+        }
+    }
+
+    pub(super) fn source(self: Arc<Self>) -> Source {
+        let job = |(index, part): (usize, &Part)| Job {
+            turn: if runs_alone(&part.category.name) { Turn::Alone } else { Turn::SideBySide },
+            locks: part.category.locks.clone(),
+            ..Job::new(part.check.clone(), Arc::new(CategoryRunner { plan: Arc::clone(&self), index }))
+        };
+        let left_out: Vec<_> = self.left_out.iter().map(|it| format!("{}: {}", it.what, it.reason)).collect();
+        let file = CheckFile {
+            title: Some("Test suite".to_owned()),
+            reading: (!left_out.is_empty()).then(|| format!("Left out: {}", left_out.join("; "))),
+            checks: self.parts.iter().map(|part| part.check.clone()).collect(),
+            ..CheckFile::empty(CheckKind::Category, SETTINGS_FILE)
+        };
+        Source { file, jobs: self.parts.iter().enumerate().map(job).collect() }
+    }
+}

@@ -1,0 +1,193 @@
+//! `cargo test`. The tests in a package's sources are unit tests, and each test target goes by its name.
+
+use super::{Batch, Found, TestRunner, pattern};
+use crate::suites::call::{Call, Expect, words};
+use crate::suites::tree::{Tree, below, folders_above, join};
+use countersign_model::suite::{INTEGRATION, UNIT};
+use regex::Regex;
+use serde::Deserialize;
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
+const MANIFEST: &str = "Cargo.toml";
+/// The target of the tests in a package's sources. No test target can have this name.
+const SOURCES: &str = "unit/";
+
+static HAS_TESTS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"#\[(?:\w+::)*(?:rs)?test\b|#\[cfg\(test\)|(?m:^\s*//[/!]\s*```)|doc = include_str")
+});
+
+pub(super) struct Cargo;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Manifest {
+    package: Option<Package>,
+    workspace: Option<Workspace>,
+    lib: Option<Target>,
+    test: Vec<Target>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Package {
+    name: String,
+    autotests: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Workspace {
+    exclude: Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Target {
+    name: String,
+    path: Option<String>,
+    test: Option<bool>,
+    doctest: Option<bool>,
+    crate_type: Vec<String>,
+    required_features: Vec<String>,
+}
+
+impl TestRunner for Cargo {
+    fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
+        let package = path.ends_with(".rs").then(|| tree.nearest(path, &[MANIFEST]))??;
+        let inner = below(package, path)?;
+        let in_sources = !["tests/", "benches/", "examples/"].iter().any(|folder| inner.starts_with(folder));
+        let (target, fallback) = match test_target(tree, path) {
+            Some(name) => (name, INTEGRATION),
+            None if in_sources && HAS_TESTS.is_match(&tree.text(path)) => {
+                Manifest::of(tree, package).package.map(|_| (SOURCES.to_owned(), UNIT))?
+            }
+            None => return None,
+        };
+        Some(Found { target: Some(target), fallback, ..Found::from(Some(workspace_of(tree, package))) })
+    }
+
+    fn calls(&self, batch: &Batch) -> Vec<Call> {
+        let mut chosen: BTreeSet<_> =
+            batch.chosen.iter().filter_map(|it| it.found.target.as_deref()).collect();
+        let has_sources = chosen.remove(SOURCES);
+        let libraries = libraries(batch);
+
+        let mut targets = Vec::new();
+        if has_sources {
+            targets.extend((!libraries.is_empty()).then_some("--lib").into_iter().chain(["--bins"]));
+        }
+        let has_all = batch.siblings.iter().all(|file| file.found.target.as_deref() == Some(SOURCES));
+        // `--tests` would take in the unit tests as well.
+        let names = if has_all && !chosen.is_empty() { BTreeSet::from(["*"]) } else { chosen };
+        targets.extend(names.into_iter().flat_map(|name| ["--test", name]));
+
+        let mut calls = tests(batch, &words(targets));
+        if has_sources && libraries.iter().any(|(_, has_doctests)| *has_doctests) {
+            let without = libraries.iter().filter(|(_, has_doctests)| !has_doctests);
+            let excluded = words(without.flat_map(|(name, _)| ["--exclude", name]));
+            let script = format!("cargo test --workspace --no-fail-fast --doc{excluded}");
+            calls.push(batch.call("cargo test", script, Expect::Output));
+        }
+        calls
+    }
+}
+
+fn tests(batch: &Batch, targets: &str) -> Vec<Call> {
+    if batch.tree.folder_on_path("cargo-llvm-cov").is_some() {
+        let lcov = batch.output("cargo.lcov");
+        // Without `--ignore-run-fail`, which also keeps it going, a failed test costs the coverage.
+        let script =
+            format!("cargo llvm-cov --workspace --ignore-run-fail --lcov --output-path \"{lcov}\"{targets}");
+        // Each run clears the profiles in the shared target folder.
+        let locks = vec![format!("cargo llvm-cov in {}", batch.directory)];
+        return vec![Call {
+            coverage: vec![lcov],
+            locks,
+            ..batch.call("cargo llvm-cov", script, Expect::Output)
+        }];
+    }
+    let build = batch.call("cargo test", "cargo test --workspace --no-run".to_owned(), Expect::SharedBuild);
+    let script = format!("cargo test --workspace --no-fail-fast{targets}");
+    let note = Some("Rust coverage is not measured, since cargo-llvm-cov is not installed".to_owned());
+    vec![build, Call { note, ..batch.call("cargo test", script, Expect::Output) }]
+}
+
+/// The name of the test target whose root file is `path`. A manifest may point outside its own folder.
+fn test_target(tree: &Tree, path: &str) -> Option<String> {
+    let package = tree.nearest(path, &[MANIFEST])?;
+    let inner = below(package, path)?;
+    if inner.starts_with("src/") {
+        return None;
+    }
+    let manifest = Manifest::of(tree, package);
+    let by_place =
+        inner.strip_prefix("tests/").and_then(|it| it.strip_suffix("/main.rs").or(it.strip_suffix(".rs")));
+    let by_place = by_place.filter(|name| !name.contains('/'));
+    let is_at =
+        |target: &Target, folder: &str| target.path.as_ref().is_some_and(|it| resolve(folder, it) == path);
+    let folders =
+        tree.files.iter().filter_map(|file| file.strip_suffix(MANIFEST)).map(|it| it.trim_end_matches('/'));
+    let declared =
+        folders.filter(|folder| tree.manifest(folder, MANIFEST).contains("[[test]]")).find_map(|folder| {
+            let is_named = |target: &Target| folder == package && Some(target.name.as_str()) == by_place;
+            Manifest::of(tree, folder)
+                .test
+                .into_iter()
+                .find(|target| is_at(target, folder) || is_named(target))
+        });
+    match declared {
+        // Plain `cargo test` passes these over, and naming one would be an error.
+        Some(target) if target.test == Some(false) || !target.required_features.is_empty() => None,
+        Some(target) => Some(target.name),
+        None => by_place
+            .filter(|_| manifest.package.is_some_and(|it| it.autotests != Some(false)))
+            .map(Into::into),
+    }
+}
+
+fn resolve(folder: &str, path: &str) -> String {
+    let mut parts = Vec::new();
+    for part in folder.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => _ = parts.pop(),
+            part => parts.push(part),
+        }
+    }
+    parts.join("/")
+}
+
+fn workspace_of<'p>(tree: &Tree, package: &'p str) -> &'p str {
+    let is_root = |folder: &&str| tree.manifest(folder, MANIFEST).contains("[workspace");
+    let root = [package].into_iter().chain(folders_above(package)).find(is_root);
+    let excludes_it = |root: &str| {
+        let excluded = Manifest::of(tree, root).workspace.unwrap_or_default().exclude;
+        excluded.iter().any(|folder| below(&resolve(root, folder), &join(package, MANIFEST)).is_some())
+    };
+    root.filter(|root| !excludes_it(root)).unwrap_or(package)
+}
+
+/// The name of each package of the workspace that has a library, and whether that has doctests.
+fn libraries(batch: &Batch) -> Vec<(String, bool)> {
+    let tree = batch.tree;
+    let folders =
+        tree.files.iter().filter_map(|file| file.strip_suffix(MANIFEST)).map(|it| it.trim_end_matches('/'));
+    let members = folders.filter(|folder| workspace_of(tree, folder) == batch.directory);
+    let library = |folder: &str| {
+        let manifest = Manifest::of(tree, folder);
+        let lib = manifest.lib.or_else(|| tree.has(&join(folder, "src/lib.rs")).then(Target::default))?;
+        let is_for_rust =
+            lib.crate_type.is_empty() || lib.crate_type.iter().any(|it| it == "lib" || it == "rlib");
+        Some((manifest.package?.name, is_for_rust && lib.doctest != Some(false)))
+    };
+    members.filter_map(library).collect()
+}
+
+impl Manifest {
+    /// One that cannot be read is taken for a plain package, so that cargo gets to say what is wrong.
+    fn of(tree: &Tree, folder: &str) -> Self {
+        let plain = |_| Self { package: Some(Package::default()), ..Self::default() };
+        toml::from_str(&tree.manifest(folder, MANIFEST)).unwrap_or_else(plain)
+    }
+}

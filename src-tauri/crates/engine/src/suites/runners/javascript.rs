@@ -1,0 +1,51 @@
+//! What the JavaScript runners have in common.
+
+use super::Batch;
+use crate::suites::tree::{Tree, file_name, folders_above, join};
+
+pub(super) const PACKAGE: &str = "package.json";
+const EXTENSIONS: [&str; 8] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"];
+
+/// The file's name without its extension, if it is a script.
+pub(super) fn stem(path: &str) -> Option<&str> {
+    let (stem, extension) = file_name(path).rsplit_once('.')?;
+    (EXTENSIONS.contains(&extension) && !stem.ends_with(".d")).then_some(stem)
+}
+
+/// As in `cart.test.ts` and `cart.spec.js`.
+pub(super) fn is_named_as_test(path: &str) -> bool {
+    stem(path).is_some_and(|stem| stem.ends_with(".test") || stem.ends_with(".spec"))
+}
+
+pub(super) fn imports(tree: &Tree, path: &str, module: &str) -> bool {
+    let text = tree.text(path);
+    ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{module}{quote}")))
+}
+
+/// Every name that the configuration file of `tool` can have.
+pub(super) fn config_names(tool: &str) -> Vec<String> {
+    ["js", "mjs", "cjs", "ts", "mts", "cts", "json"].iter().map(|it| format!("{tool}.config.{it}")).collect()
+}
+
+pub(super) fn config_text(tree: &Tree, directory: &str, tool: &str) -> String {
+    let names = config_names(tool).into_iter().filter(|name| tree.has(&join(directory, name)));
+    names.map(|name| tree.manifest(directory, &name).to_string()).collect()
+}
+
+/// The nearest folder above `path` that configures `tool`, or whose package depends on it or runs it.
+pub(super) fn nearest_user<'p>(tree: &Tree, path: &'p str, tool: &str) -> Option<&'p str> {
+    folders_above(path).find(|folder| {
+        let package = tree.manifest(folder, PACKAGE);
+        [format!("\"{tool}\""), format!("\"{tool} "), format!(" {tool}\"")]
+            .iter()
+            .any(|it| package.contains(it))
+            || config_names(tool).iter().any(|name| tree.has(&join(folder, name)))
+    })
+}
+
+/// The project's own copy of `program`. If that is not installed, running it says so.
+pub(super) fn program(batch: &Batch, program: &str) -> String {
+    let own = format!("node_modules/.bin/{program}");
+    let global = || batch.tree.folder_on_path(program).map(|_| program.to_owned());
+    batch.tree.installed(batch.directory, &own).or_else(global).unwrap_or(own)
+}

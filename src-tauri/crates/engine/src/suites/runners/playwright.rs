@@ -1,0 +1,39 @@
+//! Playwright's runner. Its tests are end-to-end unless their path says otherwise.
+
+use super::javascript::{PACKAGE, config_names, config_text, imports, is_named_as_test, program};
+use super::{Batch, Found, TestRunner, captured, pattern};
+use crate::suites::call::{Call, Expect, words};
+use crate::suites::tree::{Tree, below, join};
+use countersign_model::suite::E2E;
+use regex::Regex;
+use std::sync::LazyLock;
+
+static TEST_FOLDER: LazyLock<Regex> = LazyLock::new(|| pattern(r#"testDir:\s*['"](?:\./)?([^'"]+?)/?['"]"#));
+
+pub(super) struct Playwright;
+
+impl TestRunner for Playwright {
+    fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
+        let configured = is_named_as_test(path).then(|| tree.nearest(path, &config_names("playwright")))?;
+        // Many specs import `test` from a file of fixtures.
+        let in_test_folder = configured.is_some_and(|directory| {
+            let folders = captured(&TEST_FOLDER, &config_text(tree, directory, "playwright"));
+            folders.iter().any(|folder| below(&join(directory, folder), path).is_some())
+        });
+        let is_others = || ["vitest", "node:test", "@jest/globals"].iter().any(|it| imports(tree, path, it));
+        let is_test = imports(tree, path, "@playwright/test") || (in_test_folder && !is_others());
+        is_test.then(|| Found { fallback: E2E, ..Found::from(configured.or(tree.nearest(path, &[PACKAGE]))) })
+    }
+
+    fn calls(&self, batch: &Batch) -> Vec<Call> {
+        let (playwright, report) = (program(batch, "playwright"), batch.output("playwright.xml"));
+        // Its arguments are regular expressions.
+        let filters = words(batch.paths().iter().map(|path| format!("/{}$", regex::escape(path))));
+        let script = format!(
+            "PLAYWRIGHT_JUNIT_OUTPUT_FILE=\"{report}\" {playwright} test --pass-with-no-tests \
+             --reporter=list,junit --output=\"{}\"{filters}",
+            batch.output("playwright")
+        );
+        vec![batch.call("playwright", script, Expect::file(&report))]
+    }
+}

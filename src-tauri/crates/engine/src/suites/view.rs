@@ -1,0 +1,92 @@
+//! A run of categories as the window shows it, read from the store so that any run can be shown.
+
+use super::verdict::DETAIL;
+use crate::{Desk, Result};
+use countersign_model::suite::*;
+use countersign_model::*;
+use serde::Serialize;
+use ts_rs::TS;
+
+/// The rest are in the result file and the console.
+const FAILURES_SHOWN: usize = 200;
+/// How far back to look for an attempt on the present source.
+const ATTEMPTS_SEARCHED: u32 = 20;
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SuiteView {
+    pub run: RunId,
+    /// None for ingested reports.
+    pub request: Option<SuiteRequest>,
+    pub lanes: Vec<SuiteLane>,
+    /// Of the categories that have ended, merged, with the least covered file first.
+    pub files: Vec<FileCoverage>,
+    pub coverage: MergedCoverage,
+    /// None until every category has a result.
+    pub overall: Option<OverallStatus>,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SuiteLane {
+    pub attempt: AttemptSummary,
+    /// It is there before the attempt finishes, which waits for the other categories.
+    pub result: Option<CategoryResult>,
+}
+
+impl Desk {
+    /// The run that the category attempt `id` belongs to.
+    pub fn suite_view(&self, id: &AttemptId) -> Result<SuiteView> {
+        let attempt = self.attempt(id)?;
+        let request = serde_json::from_str::<SuiteRequest>(&attempt.check.source).ok();
+        let summaries = self.store.read(|reader| reader.attempts_of_run(&attempt.run.id))?;
+        let (mut lanes, mut merged) = (Vec::new(), Coverage::default());
+        for summary in summaries.into_iter().filter(|summary| summary.kind == CheckKind::Category) {
+            let result = self.category_detail(&summary.attempt)?.map(
+                |CategoryDetail { mut result, coverage, .. }| {
+                    merged.merge(Coverage::from_files(&coverage));
+                    result.failures.truncate(FAILURES_SHOWN);
+                    result
+                },
+            );
+            lanes.push(SuiteLane { attempt: summary, result });
+        }
+        let mut files = merged.by_file();
+        files.sort_by(|a, b| (a.lines.covered * b.lines.total).cmp(&(b.lines.covered * a.lines.total)));
+        let threshold = request.as_ref().and_then(|request| request.coverage_threshold);
+        let coverage = MergedCoverage { lines: merged.counts(), threshold };
+        let (overall, warnings) = conclusion(&lanes, coverage);
+        Ok(SuiteView { run: attempt.run.id.clone(), request, lanes, files, coverage, overall, warnings })
+    }
+
+    /// What `check` covered when it last ran on `source`.
+    pub(super) fn coverage_of(&self, check: &Check, source: &SourceState) -> Option<Coverage> {
+        let recent = self.store.read(|reader| reader.recent_attempts(&check.key, ATTEMPTS_SEARCHED)).ok()?;
+        let text = check.text_fingerprint();
+        let latest = recent.iter().find(|attempt| attempt.text == text && attempt.tree == source.tree)?;
+        Some(Coverage::from_files(&self.category_detail(&latest.attempt).ok()??.coverage))
+    }
+
+    fn category_detail(&self, id: &AttemptId) -> Result<Option<CategoryDetail>> {
+        let attempt = self.store.read(|reader| reader.attempt_without_console(id))?;
+        let evidence = attempt.iter().flat_map(|attempt| &attempt.evidence).find(|it| it.name == DETAIL);
+        let bytes = evidence.map(|evidence| self.blob(&evidence.blob)).transpose()?.flatten();
+        Ok(bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()))
+    }
+}
+
+/// It passes only if every attempt did, which also takes in the barrier and a retry's borrowed coverage.
+fn conclusion(lanes: &[SuiteLane], coverage: MergedCoverage) -> (Option<OverallStatus>, Vec<String>) {
+    if lanes.iter().any(|lane| lane.attempt.ending.is_none()) {
+        return (None, Vec::new());
+    }
+    let has_passed =
+        |lane: &SuiteLane| lane.attempt.status == Status::Pass && lane.attempt.state != GateState::Failed;
+    if lanes.iter().all(has_passed) {
+        return (Some(OverallStatus::Pass), Vec::new());
+    }
+    let results: Vec<_> =
+        lanes.iter().filter_map(|lane| Some((String::new(), lane.result.clone()?))).collect();
+    let warnings =
+        SuiteSummary::of(&results, coverage, 0.0).map_or_else(|error| vec![error.message], |it| it.warnings);
+    (Some(OverallStatus::Fail), warnings)
+}

@@ -1,0 +1,107 @@
+//! Which categories run, where their results go, and when they may overlap.
+
+use super::*;
+
+fn four_categories() -> Sandbox {
+    let files = ["test_a.sh", "lib/b_test.sh", "t/integration/test_c.sh", "e2e/test_d.sh", "test_perf_e.sh"];
+    project(&files.map(|file| (file, "touch ran")))
+}
+
+/// The names of the categories that `request` would run, and of what it leaves out.
+fn planned(sandbox: &Sandbox, request: &str) -> [String; 2] {
+    sandbox.write("request.yaml", request);
+    let plan = suite(sandbox, &["request.yaml", "--dry-run"]).exits(0).json();
+    [("categories", "category"), ("left_out", "what")].map(|(list, key)| {
+        let names = plan[list].as_array().unwrap().iter().map(|item| item[key].as_str().unwrap());
+        names.collect::<Vec<_>>().join(" ")
+    })
+}
+
+#[test]
+fn a_dry_run_lists_what_runs_and_what_is_left_out() {
+    let sandbox = four_categories();
+    assert_eq!(planned(&sandbox, "test_request: all"), ["unit integration e2e performance", ""]);
+    assert_eq!(
+        planned(&sandbox, "test_request: all\ncomplexity: 2"),
+        ["unit integration", "e2e performance"]
+    );
+    assert_eq!(planned(&sandbox, "test_request: only unit"), ["unit", "integration e2e performance"]);
+    let given = "test_request: all\ncomplexity: 1\ntest_categories: [e2e, lib]";
+    assert_eq!(planned(&sandbox, given), ["e2e lib", "unit integration performance"]);
+    let [categories, left_out] =
+        planned(&sandbox, "test_request: all\ncontext: {test_file_patterns: ['*_test.sh']}");
+    assert!(categories == "unit" && left_out.contains("test_a.sh"), "{categories} {left_out}");
+    sandbox.run(&["suite", "--dry-run"]).prints("test_results_e2e_2").prints("  bash e2e/test_d.sh");
+    assert!(!sandbox.has("ran") && !sandbox.has(".countersign"));
+}
+
+#[test]
+fn results_go_to_the_given_paths_and_the_request_is_recorded() {
+    let sandbox = four_categories();
+    sandbox.write(
+        "request.json",
+        r#"{"test_request": "x", "topic_path": "/topics/cart", "test_results_dir": "made/here",
+            "test_categories": ["unit", "e2e"], "test_result_paths": ["out/u.json", "out/e.json"]}"#,
+    );
+    let summary = suite(&sandbox, &["request.json"]).exits(0).says("out/u.json").json();
+    assert_counts(&result_of(&summary, "unit"), [2, 0, 0]);
+    assert!(sandbox.has("out/e.json") && sandbox.has("made/here"));
+    let attempt = sandbox.history()[0]["attempt"].as_str().unwrap().to_owned();
+    sandbox.run(&["show", &attempt, "--json"]).prints("/topics/cart");
+}
+
+#[test]
+fn a_narrowed_run_never_stands_in_for_a_full_one() {
+    let sandbox = project(&[("test_good.sh", "true"), ("test_bad.sh", "false")]);
+    sandbox.write("request.yaml", "test_request: x\ncontext: {test_file_patterns: [test_good.sh]}");
+    suite(&sandbox, &["request.yaml"]).exits(0);
+    assert_eq!(gate(&sandbox), ["unit stale"]);
+
+    suite(&sandbox, &[]).exits(1);
+    suite(&sandbox, &["request.yaml"]).exits(0);
+    assert_eq!(gate(&sandbox), ["unit failed"]);
+}
+
+#[test]
+fn no_tests_is_one_category_that_does_not_pass() {
+    for sandbox in
+        [Sandbox::new(), project(&[("test_empty.sh", "echo 1..0")]), project(&[("test_a.sh", "exit 77")])]
+    {
+        let summary = suite(&sandbox, &[]).exits(1).json();
+        assert_eq!((&summary["TESTING_COMPLETE"], &summary["overall_status"]), (&1.into(), &"FAIL".into()));
+        assert_eq!(result_of(&summary, "unit")["status"], "no_tests");
+    }
+}
+
+#[test]
+fn categories_run_side_by_side_each_with_its_own_folders() {
+    // Neither can end until the other has started.
+    let meet = |own, other| {
+        format!("echo \"$O $TMPDIR\" > {own}; until [ -e {other} ]; do sleep 0.02; done; {PASSES}")
+    };
+    let sandbox = configured(&[("a", &meet("a", "b"), ""), ("b", &meet("b", "a"), "")]);
+    suite(&sandbox, &[]).exits(0);
+    let folders = sandbox.read("a") + &sandbox.read("b");
+    assert_eq!(folders.split_whitespace().collect::<std::collections::HashSet<_>>().len(), 4);
+}
+
+#[test]
+fn performance_runs_alone_and_a_lock_makes_categories_take_turns() {
+    let alone = format!("mkdir busy || exit 9; sleep 0.2; rmdir busy; {PASSES}");
+    let sandbox = configured(&[
+        ("performance", &alone, ""),
+        ("a", &alone, "lock = 'db'"),
+        ("b", &alone, "lock = 'db'"),
+    ]);
+    assert_eq!(suite(&sandbox, &[]).exits(0).json()["total_pass"], 3);
+}
+
+#[test]
+fn a_test_that_a_configured_command_names_is_not_detected_again() {
+    let sandbox = configured(&[("api", "bash api/test_a.sh", "")]);
+    for file in ["api/test_a.sh", "test_b.sh", "tests/fixtures/test_c.sh"] {
+        sandbox.write(file, PASSES);
+    }
+    let summary = suite(&sandbox, &[]).exits(0).says("Left out: tests/fixtures/test_c.sh").json();
+    assert_eq!((&summary["TESTING_COMPLETE"], &summary["total_pass"]), (&2.into(), &2.into()));
+}

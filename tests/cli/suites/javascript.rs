@@ -1,0 +1,100 @@
+//! Jest, Vitest, node:test and Playwright.
+
+use super::*;
+
+const CART: &str = "test('adds', () => { add(1, 2) })\ntest('rounds', () => { throw new Error('off by a cent') })\n\
+    test.skip('later', () => {})\n";
+const BROKEN: &str = "require('./no-such-module')\n";
+const SHOP: &str = "exports.add = (a, b) => a + b\nexports.tax = (a) => {\n  return a / 5\n}\n";
+
+fn node_project(package: &str, files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = project(files);
+    sandbox.write("package.json", package);
+    install(&sandbox, "node/node_modules", "node_modules");
+    sandbox
+}
+
+/// A pass, a failure, a skip and a file that does not load, with coverage of `shop.js` alone.
+#[track_caller]
+fn assert_usual_unit_result(summary: &Value) {
+    let unit = result_of(summary, "unit");
+    assert_counts(&unit, [1, 2, 1]);
+    assert_failure(&unit, "rounds", "off by a cent");
+    assert_failure(&unit, "broken", "");
+    let coverage = unit["coverage_percentage"].as_f64().unwrap_or_else(|| panic!("no coverage in {unit:#}"));
+    assert!((50.0..=75.0).contains(&coverage), "{coverage}");
+}
+
+#[test]
+fn jest_counts_a_file_that_does_not_load() {
+    let sandbox = node_project(
+        r#"{"devDependencies": {"jest": "30"}}"#,
+        &[
+            ("shop.js", SHOP),
+            ("cart.test.js", &format!("const {{ add }} = require('./shop')\n{CART}")),
+            ("broken.test.js", BROKEN),
+            ("e2e/cart.test.js", "test('buys', () => {})"),
+        ],
+    );
+    assert_usual_unit_result(&suite(&sandbox, &["--category", "unit"]).exits(1).json());
+}
+
+#[test]
+fn vitest_agrees_with_its_own_totals_and_keeps_coverage_on_failure() {
+    let import = "import { test } from 'vitest'\n";
+    let sandbox = node_project(
+        r#"{"type": "module", "devDependencies": {"vitest": "4"}}"#,
+        &[
+            ("shop.js", &SHOP.replace("exports.", "export const ")),
+            ("cart.test.js", &format!("{import}import {{ add }} from './shop.js'\n{CART}")),
+            ("broken.test.js", "import './no-such-module.js'\n"),
+            ("integration/cart.test.js", &format!("{import}test('buys', () => {{}})")),
+        ],
+    );
+
+    let summary = suite(&sandbox, &[]).exits(1).json();
+
+    assert_usual_unit_result(&summary);
+    assert_counts(&result_of(&summary, "integration"), [1, 0, 0]);
+    let mut vitest = sandbox.program(sandbox.root.join("node_modules/.bin/vitest"));
+    let own = Ran::from(vitest.args(["run", "--reporter=json"]).output().unwrap()).json();
+    assert_eq!(
+        (&own["numPassedTests"], &own["numPendingTests"]),
+        (&summary["total_pass"], &summary["total_skip"])
+    );
+}
+
+#[test]
+fn node_test_leaves_test_files_out_of_coverage() {
+    let import = "const { test } = require('node:test')\n";
+    let sandbox = project(&[
+        ("shop.js", SHOP),
+        ("cart.test.js", &format!("{import}const {{ add }} = require('./shop')\n{CART}")),
+        ("broken.test.js", &format!("{import}{BROKEN}")),
+    ]);
+    assert_usual_unit_result(&suite(&sandbox, &[]).exits(1).json());
+}
+
+#[test]
+fn playwright_is_e2e_and_its_screenshots_become_evidence() {
+    let import = "const { test } = require('@playwright/test')\n";
+    let pixel =
+        "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+    let attaches = format!(
+        "test('shows', async ({{}}, info) => {{\n  const path = info.outputPath('page.png')\n  \
+         require('fs').writeFileSync(path, '{pixel}', 'base64')\n  await info.attach('page', {{ path }})\n}})\n"
+    );
+    let sandbox = node_project(
+        "{}",
+        &[("specs/cart.spec.js", &format!("{import}const add = Math.max\n{CART}{attaches}"))],
+    );
+
+    let e2e = result_of(&suite(&sandbox, &[]).exits(1).json(), "e2e");
+
+    assert_counts(&e2e, [2, 1, 1]);
+    assert_failure(&e2e, "rounds", "off by a cent");
+    sandbox.run(&["show", sandbox.history()[0]["attempt"].as_str().unwrap()]).prints(".png");
+    // One file that does not load keeps Playwright from running any.
+    sandbox.write("specs/broken.spec.js", format!("{import}{BROKEN}"));
+    sandbox.run(&["suite"]).exits(2).prints("TASK_ERROR: agent_error").prints("no-such-module");
+}

@@ -1,0 +1,83 @@
+//! pytest and coverage.py.
+
+use super::*;
+use std::process::Output;
+
+/// Ten statements. The three definitions run on import.
+const SHOP: &str = "def add(a, b):\n    total = a + b\n    total += 0\n    total *= 1\n    return total\n\
+    def tax(a):\n    return a / 5\ndef ship(a):\n    a += 1\n    return a\n";
+
+fn python_project(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = project(files);
+    install(&sandbox, "python", ".venv");
+    sandbox
+}
+
+fn python(sandbox: &Sandbox, arguments: &str) -> Ran {
+    let output: Output =
+        sandbox.program(sandbox.root.join(".venv/bin/python")).args(arguments.split(' ')).output().unwrap();
+    output.into()
+}
+
+#[test]
+fn pytest_agrees_with_its_own_totals_and_splits_by_folder_and_marker() {
+    let sandbox = python_project(&[
+        (
+            "tests/test_cart.py",
+            "import pytest, unittest\ndef test_adds(): pass\ndef test_rounds(): assert 3 == 4, 'off by a cent'\n\
+             @pytest.mark.skip\ndef test_later(): pass\n@pytest.mark.integration\ndef test_database(): pass\n\
+             class Old(unittest.TestCase):\n    def test_style(self): pass\n",
+        ),
+        ("tests/test_broken.py", "import no_such_module\n"),
+        ("tests/integration/test_a b.py", "def test_api(): pass\n"),
+    ]);
+
+    let summary = suite(&sandbox, &[]).exits(1).json();
+
+    let unit = result_of(&summary, "unit");
+    assert_counts(&unit, [2, 2, 1]);
+    assert_failure(&unit, "test_rounds", "off by a cent");
+    assert_failure(&unit, "test_broken", "no_such_module");
+    assert_counts(&result_of(&summary, "integration"), [2, 0, 0]);
+    assert!(!sandbox.has(".pytest_cache") && !sandbox.has(".coverage"));
+    python(&sandbox, "-m pytest -q --disable-warnings --continue-on-collection-errors")
+        .prints(&format!("1 failed, {} passed, 1 skipped", summary["total_pass"]))
+        .prints("1 error");
+}
+
+#[test]
+fn merged_coverage_is_what_coverage_combine_gives() {
+    let sandbox = python_project(&[
+        ("shop.py", SHOP),
+        ("tests/unit/test_add.py", "import shop\ndef test_add(): shop.add(1, 2)\n"),
+        ("tests/integration/test_rest.py", "import shop\ndef test_rest(): shop.ship(shop.tax(5))\n"),
+    ]);
+
+    let summary = suite(&sandbox, &["--coverage-threshold", "95"]).exits(0).json();
+
+    assert_eq!(result_of(&summary, "unit")["coverage_percentage"], 70.0);
+    assert_eq!(result_of(&summary, "integration")["coverage_percentage"], 60.0);
+    assert_eq!(summary["average_coverage"], 65.0);
+    for folder in ["unit", "integration"] {
+        python(&sandbox, &format!("-m coverage run -p --include=shop.py -m pytest tests/{folder}")).exits(0);
+    }
+    python(&sandbox, "-m coverage combine").exits(0);
+    let combined = python(&sandbox, "-m coverage report --format=total --precision=1").exits(0);
+    assert_eq!(summary["merged_coverage"], combined.stdout.trim().parse::<f64>().unwrap());
+    assert_eq!(gate(&sandbox), ["unit approved", "integration approved"]);
+}
+
+#[test]
+fn the_projects_own_pytest_configuration_decides_what_a_test_is() {
+    let sandbox = project(&[
+        (
+            "pytest.ini",
+            "[pytest]\ntestpaths =\n    checks\npython_files = check_*.py\naddopts = -m 'not slow'\n",
+        ),
+        ("checks/check_cart.py", "@pytest.mark.e2e\ndef test_flow(): pass\n"),
+        ("examples/integration/check_example.py", ""),
+    ]);
+    let plan = sandbox.run(&["suite", "--dry-run"]).exits(0);
+    assert!(!plan.stdout.contains("integration"), "{}", plan.stdout);
+    plan.prints("-m 'not e2e and (not slow)'").prints("-m '(e2e) and (not slow)' checks/check_cart.py");
+}
