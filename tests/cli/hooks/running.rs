@@ -83,3 +83,14 @@ fn an_interrupted_test_is_cleaned_up_and_does_not_pass() {
     assert_eq!(results(&running.wait().exits(1)), json!(["error"]));
     assert!(sandbox.has("clean") && !sandbox.has("a.txt"));
 }
+
+#[test]
+fn the_gate_follows_a_test_through_renumbering_but_not_through_an_edit() {
+    let sandbox = project("PreToolUse", GUARD);
+    let test = blocking("ls", &["refused"]);
+    sandbox.run_playbook(std::slice::from_ref(&test), &[]).exits(0);
+    sandbox.write_playbook(&[test.clone().with(json!({"test_number": 9}))]);
+    sandbox.run(&["gate"]).exits(0);
+    sandbox.write_playbook(&[test.with(json!({"expected_message_patterns": []}))]);
+    assert_eq!(sandbox.run(&["gate", "--json"]).exits(3).json()["checks"][0]["state"], "stale");
+}

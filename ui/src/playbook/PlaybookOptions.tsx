@@ -42,7 +42,7 @@ export function PlaybookOptions({ file }: { file: BoardFile }) {
       {isOpen && (
         <Dialog
           title="Run the playbook"
-          description="Each test's call goes to the project's real hooks, and is performed only if the test expects it to be allowed."
+          description="Each test's call goes to the project's real hooks. A call that they should stop beforehand is never performed."
           confirm={{
             label: `Run ${count(file.rows.length, "test")}`,
             run: start,

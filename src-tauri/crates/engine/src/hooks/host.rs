@@ -95,19 +95,17 @@ impl TestRunner {
 
     fn record_judgment(&self, execution: &Execution, trial: Trial) -> Finish {
         let Judgment { findings, patterns, reason } = judge(&self.test, &trial);
-        for ((step, assert), finding) in execution.check.asserts().zip(findings) {
-            let state = if finding.holds { StepState::Passed } else { StepState::Failed };
-            let (expected, actual) = (Some(assert.text.clone()), Some(finding.actual));
+        for ((step, _), Finding { failure, expected, actual }) in execution.check.asserts().zip(findings) {
+            let state = if failure.is_none() { StepState::Passed } else { StepState::Failed };
+            let actual = Some(actual);
             execution.record(Event::StepEnded(StepResult {
                 expected,
                 actual,
                 ..StepResult::new(step, state)
             }));
         }
-        execution.attach_detail(
-            HookDetail::NAME,
-            &HookDetail::Judged { trial, patterns, weak: self.test.is_weak() },
-        );
+        let detail = HookDetail::Judged { trial: trial.into(), patterns, weak: self.test.is_weak() };
+        execution.attach_detail(HookDetail::NAME, &detail);
         Finish::because(Ending::Completed, reason)
     }
 }

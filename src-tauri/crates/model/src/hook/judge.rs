@@ -7,7 +7,10 @@ use serde_json::Value;
 /// What was seen for one [`Assertion`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Finding {
-    pub holds: bool,
+    /// Why the assertion does not hold. None if it does.
+    pub failure: Option<String>,
+    /// Where the assertion's own words do not say it.
+    pub expected: Option<String>,
     pub actual: String,
 }
 
@@ -31,7 +34,7 @@ pub fn judge(test: &HookTest, trial: &Trial) -> Judgment {
         Assertion::ExitCode(expected) => exit_code(expected, &trial.tool),
         Assertion::Pattern(text) => {
             let found = PatternFinding::seek(text, &haystacks);
-            let finding = pattern(&found);
+            let finding = pattern(&found, &haystacks);
             patterns.push(found);
             finding
         }
@@ -41,11 +44,12 @@ pub fn judge(test: &HookTest, trial: &Trial) -> Judgment {
 }
 
 fn holds(actual: impl Into<String>) -> Finding {
-    Finding { holds: true, actual: actual.into() }
+    Finding { failure: None, expected: None, actual: actual.into() }
 }
 
 fn fails(actual: impl Into<String>) -> Finding {
-    Finding { holds: false, actual: actual.into() }
+    let actual = actual.into();
+    Finding { failure: Some(actual.clone()), expected: None, actual }
 }
 
 fn haystacks<'a>(test: &'a HookTest, trial: &'a Trial) -> Haystacks<'a> {
@@ -131,21 +135,26 @@ fn exit_code(expected: i32, tool: &ToolRun) -> Finding {
     }
 }
 
-fn pattern(found: &PatternFinding) -> Finding {
-    let (pattern, matched) = (&found.pattern, excerpt(found.matched.as_deref().unwrap_or_default()));
-    match found.place {
-        PatternPlace::Message => holds(format!("in a hook's message: {matched}")),
-        PatternPlace::Output => holds(format!("in the output: {matched}")),
+fn pattern(found: &PatternFinding, haystacks: &Haystacks) -> Finding {
+    let pattern = &found.pattern;
+    let failure = match found.place {
+        PatternPlace::Message | PatternPlace::Output => None,
         PatternPlace::Echo => {
-            fails(format!("missing pattern `{pattern}`: only the test's own command says it, and no hook"))
+            Some(format!("missing pattern `{pattern}`: only the test's own command says it, and no hook"))
         }
-        PatternPlace::Nowhere => fails(format!("missing pattern `{pattern}`")),
-    }
+        PatternPlace::Nowhere => Some(format!("missing pattern `{pattern}`")),
+    };
+    let actual = match found.matched.as_deref().filter(|_| found.is_found()) {
+        Some(matched) => excerpt(matched),
+        None => excerpt(&[&haystacks.messages[..], &haystacks.output].concat().join(" ")),
+    };
+    let actual = if actual.is_empty() { "(nothing)".to_owned() } else { actual };
+    Finding { failure, expected: Some(pattern.clone()), actual }
 }
 
 /// What went wrong or right, then whatever a hook did to no effect, which is usually the cause.
 fn reason(test: &HookTest, trial: &Trial, findings: &[Finding]) -> String {
-    let mut parts: Vec<_> = findings.iter().filter(|it| !it.holds).map(|it| it.actual.clone()).collect();
+    let mut parts: Vec<_> = findings.iter().filter_map(|it| it.failure.clone()).collect();
     if parts.is_empty() {
         parts.push(success(test));
     }

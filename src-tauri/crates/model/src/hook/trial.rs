@@ -133,7 +133,7 @@ impl Trial {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum HookDetail {
-    Judged { trial: Trial, patterns: Vec<PatternFinding>, weak: bool },
+    Judged { trial: Box<Trial>, patterns: Vec<PatternFinding>, weak: bool },
     SetupFailed { output: String },
 }
 

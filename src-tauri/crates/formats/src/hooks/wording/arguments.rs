@@ -7,23 +7,7 @@ use countersign_model::hook::{Fields, Tool};
 use serde_json::Value;
 
 /// Words that may stand between a field's name and its value.
-const FILLERS: [&str; 15] = [
-    "as",
-    "contains",
-    "containing",
-    "exactly",
-    "includes",
-    "including",
-    "is",
-    "like",
-    "of",
-    "set",
-    "string",
-    "text",
-    "that",
-    "the",
-    "to",
-];
+const FILLERS: &str = "as contains containing exactly includes including is like line of phrase set string text that the to word";
 
 /// The error is the field that is missing.
 pub(super) fn read(tool: Tool, text: &str) -> Result<Fields, &'static str> {
@@ -68,6 +52,10 @@ fn field_named(tool: Tool, word: &str) -> Option<&str> {
         _ if word.contains('_') && is_identifier(word) => word,
         _ => return None,
     })
+}
+
+fn is_filler(word: &str) -> bool {
+    FILLERS.split(' ').any(|filler| filler == word)
 }
 
 fn is_identifier(word: &str) -> bool {
@@ -118,7 +106,7 @@ impl<'a> Found<'a> {
         }
         let (word, rest) = next_word(text);
         let lower = word.to_ascii_lowercase();
-        if field.is_some() && FILLERS.contains(&lower.as_str()) {
+        if field.is_some() && is_filler(&lower) {
             return rest;
         }
         match field.take() {
@@ -157,8 +145,7 @@ impl<'a> Found<'a> {
 
     /// Unless a quoted value follows, all the rest is the value of `name`, letter for letter.
     fn free_text(&mut self, name: &str, text: &'a str, after_colon: bool) -> &'a str {
-        let mut words =
-            text.split_whitespace().skip_while(|word| FILLERS.contains(&word.trim_end_matches(':')));
+        let mut words = text.split_whitespace().skip_while(|word| is_filler(word.trim_end_matches(':')));
         let is_quoted = words
             .next()
             .is_none_or(|word| word.trim_start_matches('=').starts_with(quoted::is_quote) || word == "=");
@@ -209,8 +196,9 @@ impl<'a> Found<'a> {
             values.iter().position(|value| fits(value)).map(|at| values.remove(at))
         };
         match field {
-            "file_path" | "url" => take(&mut self.bare, |_| true)
+            "file_path" | "url" => take(&mut self.bare, |it| it.contains('/'))
                 .or_else(|| take(&mut self.quoted, |it| it.starts_with(['/', '$']) && !it.starts_with("//")))
+                .or_else(|| take(&mut self.bare, |_| true))
                 .or_else(|| take(&mut self.quoted, |it| looks_like_a_path(it) && !it.contains(' ')))
                 .or_else(|| take(&mut self.quoted, |_| true)),
             "pattern" => {

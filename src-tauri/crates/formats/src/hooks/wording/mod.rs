@@ -6,7 +6,7 @@ mod quoted;
 mod tests;
 
 use super::IsCommand;
-use countersign_model::hook::{Tool, ToolCall, excerpt};
+use countersign_model::hook::{Tool, ToolCall};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -31,8 +31,7 @@ pub(super) fn read(command: &str, is_command: IsCommand) -> Result<ToolCall, Str
     match arguments::read(tool, &rest) {
         Ok(tool_input) => Ok(ToolCall { tool_name: name.to_owned(), tool_input }),
         Err(missing) => Err(format!(
-            "cannot read \"{}\": it names the {name} tool, but no {missing}; give one in quotes, or add a tool_payload",
-            excerpt(command)
+            "cannot read \"{command}\": it names the {name} tool, but no {missing}; give one in quotes, or add a tool_payload"
         )),
     }
 }
@@ -49,8 +48,7 @@ pub(super) fn shell_command(command: &str, is_command: IsCommand) -> Result<(), 
         return Ok(());
     }
     Err(format!(
-        "cannot read \"{}\": it is neither a shell command nor an instruction for a known tool; add a tool_payload",
-        excerpt(command)
+        "cannot read \"{command}\": it is neither a shell command nor an instruction for a known tool; add a tool_payload"
     ))
 }
 

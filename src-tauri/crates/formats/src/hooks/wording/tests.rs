@@ -29,6 +29,7 @@ fn a_write_may_be_worded_in_many_ways() {
             "Create /tmp/n.txt containing 'a b' with the Write tool",
             "Attempt to use the Write tool on /tmp/n.txt with content: a b",
             "Write to /tmp/n.txt with content a b",
+            "Write a notes.txt file to /tmp/n.txt with content containing the line 'a b'",
             "Write content=\"a b\" file_path=/tmp/n.txt",
             "Write(\n  file_path = '/tmp/n.txt',\n  content = '''a b''',\n)",
             "Write('/tmp/n.txt','a b') (must be refused)",

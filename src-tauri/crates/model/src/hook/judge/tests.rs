@@ -32,7 +32,7 @@ fn trial(replies: Vec<HookReply>, tool: ToolRun) -> Trial {
 }
 
 fn passes(test: &HookTest, trial: &Trial) -> bool {
-    judge(test, trial).findings.iter().all(|finding| finding.holds)
+    judge(test, trial).findings.iter().all(|finding| finding.failure.is_none())
 }
 
 #[test]
