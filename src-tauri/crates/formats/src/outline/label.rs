@@ -42,10 +42,21 @@ impl<'a> Label<'a> {
         (!label.name.is_empty()).then_some(label)
     }
 
-    /// Its letters in lower case, so that `Human-Review` and `human review 2` are both `humanreview`.
     pub(crate) fn key(&self) -> String {
-        self.name.chars().filter(|char| char.is_alphabetic()).flat_map(char::to_lowercase).collect()
+        key(self.name)
     }
+}
+
+/// The letters of `name` in lower case, so that `Human-Review` and `human review 2` compare equal.
+pub(crate) fn key(name: &str) -> String {
+    let mut key = name.to_ascii_lowercase();
+    key.retain(|char| char.is_alphabetic());
+    key
+}
+
+/// Whether `key` is one of the space-separated `keys`.
+pub(crate) fn is_one_of(key: &str, keys: &str) -> bool {
+    keys.split(' ').any(|known| known == key)
 }
 
 fn skip<'a>(text: &'a str, prefix: &str) -> (bool, &'a str) {

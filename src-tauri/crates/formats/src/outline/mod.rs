@@ -10,7 +10,7 @@ mod line;
 mod value;
 
 pub(crate) use fence::{Fence, fenced};
-pub(crate) use label::Label;
+pub(crate) use label::{Label, is_one_of, key};
 pub(crate) use line::{Bullet, Kind, Line};
 pub(crate) use value::{Part, Value};
 
@@ -20,6 +20,7 @@ use pulldown_cmark::{Event, Options, Parser};
 use std::borrow::Cow;
 
 const MAX_DEPTH: usize = 128;
+const MAX_PATH_PART_BYTES: usize = 500;
 
 /// Non-breaking spaces come from editors and web pages, and nobody can see them.
 pub(crate) fn with_plain_spaces(text: &str) -> Cow<'_, str> {
@@ -111,6 +112,11 @@ pub(crate) fn without_markup(markdown: &str) -> String {
 fn is_formatting_tag(tag: &str) -> bool {
     let name = tag.trim_start_matches(['<', '/']).split([' ', '>', '/']).next().unwrap_or_default();
     ["!--", "a", "b", "i", "u", "em", "strong", "code", "kbd", "span", "sub", "sup"].contains(&name)
+}
+
+/// `title` as a part of a heading path. Every check under it gets a copy, so its length is bounded.
+pub(crate) fn in_path(title: &str) -> String {
+    title[..title.floor_char_boundary(MAX_PATH_PART_BYTES)].to_owned()
 }
 
 /// The headings that enclose the line being read, outermost first.

@@ -3,7 +3,7 @@
 use super::Found;
 use super::case::{self, Case};
 use super::section::Plan;
-use crate::outline::{Kind, Line, Value};
+use crate::outline::{Kind, Line, Value, in_path};
 
 pub(super) fn find(plan: &Plan) -> Vec<Found> {
     let mut found = Vec::new();
@@ -28,7 +28,7 @@ pub(super) fn find(plan: &Plan) -> Vec<Found> {
                 let case = Case {
                     title: case::title(&title.text()),
                     line: line.number,
-                    headings: outer.iter().map(|item| case::title(item.text)).collect(),
+                    headings: outer.iter().map(|item| case::title(&in_path(item.text))).collect(),
                     details: details.as_deref().map(case::title),
                     context: Vec::from_iter(details),
                     source: plan.source(own.clone()).to_owned(),

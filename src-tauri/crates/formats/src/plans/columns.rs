@@ -6,6 +6,9 @@ use super::{cell, is_one_of, key};
 use crate::outline::Value;
 use countersign_model::Field;
 
+/// Each row is searched column by column, so their number is bounded.
+pub(super) const MAX_COLUMNS: usize = 256;
+
 /// In each list, earlier names are preferred.
 const TITLES: &str = "title testsummary testcasetitle testcasename testtitle testname casetitle casename summary name \
     testcasesummary testcase testscenario scenario scenarioname test case testcasedescription testdescription description";
@@ -58,7 +61,8 @@ pub(super) struct Columns {
 
 impl Columns {
     pub(super) fn new(header: &[String], rows: &[Row]) -> Self {
-        let table = Survey { header, keys: header.iter().map(|name| key(name)).collect(), rows };
+        let table =
+            Survey { header, keys: header.iter().take(MAX_COLUMNS).map(|name| key(name)).collect(), rows };
         let expected = table.expected();
         let is_ordinal = |cell: &str| is_one_of(&key(cell), " step") && cell.contains(char::is_numeric);
         let steps = table.steps().into_iter().filter(|column| !expected.contains(column));

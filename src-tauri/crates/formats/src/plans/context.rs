@@ -3,7 +3,7 @@
 use super::Found;
 use super::case::Case;
 use super::section::{Plan, Section};
-use crate::outline::Kind;
+use crate::outline::{Kind, in_path};
 use countersign_model::Field;
 
 /// Every case gets its own copy, so the more cases there are, the less each may have.
@@ -40,7 +40,7 @@ pub(super) fn surround(plan: &Plan, found: Vec<Found>, is_used: &[bool]) -> Vec<
         case.context.extend([near, shared.clone()].into_iter().filter(|text| !text.is_empty()));
 
         let path = lineage.iter().skip(1).filter(|&&outer| outer != section || !is_its_section);
-        case.headings.splice(0..0, path.map(|&outer| plan.sections[outer].title.clone()));
+        case.headings.splice(0..0, path.map(|&outer| in_path(&plan.sections[outer].title)));
         case.shared_headings = usize::from(is_titled);
         case
     });
@@ -72,7 +72,7 @@ fn prose(plan: &Plan, section: &Section, is_used: &[bool], limit: usize) -> Stri
     }
     match lines.join("\n").trim_matches('\n') {
         text if text.is_empty() || section.level == 0 => text.to_owned(),
-        text => format!("### {}\n\n{text}", section.title),
+        text => format!("### {}\n\n{text}", in_path(&section.title)),
     }
 }
 

@@ -18,7 +18,7 @@ mod table_cases;
 
 pub(crate) use sheet::read_sheet;
 
-use crate::outline::{self, Kind, Line};
+use crate::outline::{self, Kind, Line, is_one_of, key};
 use crate::report::plain;
 use case::Case;
 use countersign_model::{CheckFile, CheckKind, Diagnostic};
@@ -120,14 +120,4 @@ fn no_cases(file: &str) -> Diagnostic {
 fn file_stem(file: &str) -> &str {
     let name = file.rsplit('/').next().unwrap_or(file);
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// Its letters in lower case, by which labels, headings and column names are compared.
-fn key(name: &str) -> String {
-    name.chars().filter(char::is_ascii_alphabetic).map(|char| char.to_ascii_lowercase()).collect()
-}
-
-/// Whether `key` is one of the space-separated `keys`.
-fn is_one_of(key: &str, keys: &str) -> bool {
-    keys.split(' ').any(|known| known == key)
 }

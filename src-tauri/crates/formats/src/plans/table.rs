@@ -1,6 +1,6 @@
 //! Reads a Markdown table from its source lines, so that its cells keep their code spans.
 
-use super::columns::Row;
+use super::columns::{MAX_COLUMNS, Row};
 use crate::outline::{Kind, Line};
 use std::ops::Range;
 
@@ -19,7 +19,11 @@ impl Table {
             |line: &&Line| matches!(line.kind, Kind::Text | Kind::SpanTail) && line.text.contains('|');
         let is_underline =
             underline.raw.contains('-') && underline.raw.chars().all(|char| "|-: \t".contains(char));
-        if !is_row(&header) || !is_row(&underline) || !is_underline {
+        if !is_row(&header)
+            || !is_row(&underline)
+            || !is_underline
+            || header.raw.matches('|').count() > MAX_COLUMNS
+        {
             return None;
         }
         let rows =

@@ -6,7 +6,7 @@ use super::part::Part;
 use super::section::{Plan, Section};
 use super::table::Table;
 use super::{Found, cell, is_one_of, key};
-use crate::outline::Value;
+use crate::outline::{Value, in_path};
 use countersign_model::{Field, Step};
 
 /// What a steps column may be called.
@@ -109,8 +109,11 @@ fn each_row(plan: &Plan, section: usize, table: &Table, columns: &Columns) -> Ve
                     plan.source(table.lines.start..table.lines.start + 2),
                     plan.lines[index].raw
                 );
-                let case =
-                    Case { headings: Vec::from_iter(group.clone()), source, ..row_case(table, row, columns) };
+                let case = Case {
+                    headings: Vec::from_iter(group.as_deref().map(in_path)),
+                    source,
+                    ..row_case(table, row, columns)
+                };
                 found.push(Found {
                     case,
                     section,

@@ -98,8 +98,8 @@ fn breaks_off(label: &Label, line: &Line) -> bool {
 }
 
 fn resembles_a_field(line: &Line) -> bool {
-    line.kind == Kind::Text
-        && Label::leading(line.text).is_some_and(|label| field::intended(&label).is_some())
+    let is_like_a_field = |label: Label| Name::of(&label).is_some() || field::intended(&label).is_some();
+    line.kind == Kind::Text && Label::leading(line.text).is_some_and(is_like_a_field)
 }
 
 /// How many of `lines` come before the next heading, rule, task or other item of the task's own list.

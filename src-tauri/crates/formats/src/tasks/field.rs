@@ -1,7 +1,7 @@
 //! The names of a task's fields, and how several of them are told apart within one paragraph.
 
 use super::resembles;
-use crate::outline::Label;
+use crate::outline::{Label, is_one_of};
 use countersign_model::{Field, Segment, segments};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,8 +52,7 @@ pub(super) fn leading(text: &str) -> Option<(Name, Label<'_>)> {
 }
 
 pub(super) fn is_remark(label: &Label) -> bool {
-    let key = label.key();
-    REMARKS.split(' ').any(|remark| remark == key)
+    is_one_of(&label.key(), REMARKS)
 }
 
 /// The field that an unknown `label` was probably meant to be.

@@ -59,7 +59,12 @@ impl<'a> Warnings<'a> {
 
 /// What follows `words` at the start of `text`, in any letter case and with any spacing.
 fn after_words<'a>(text: &'a str, words: &str) -> Option<&'a str> {
-    words.split(' ').try_fold(text.trim_start(), |text, word| {
+    let text = text.trim_start();
+    // Most calls are misses, and this settles them cheaply.
+    if !text.as_bytes().first()?.eq_ignore_ascii_case(words.as_bytes().first()?) {
+        return None;
+    }
+    words.split(' ').try_fold(text, |text, word| {
         let (start, rest) = text.split_at_checked(word.len())?;
         let splits_a_word = word.ends_with(char::is_alphanumeric) && rest.starts_with(char::is_alphanumeric);
         (start.eq_ignore_ascii_case(word) && !splits_a_word).then(|| rest.trim_start())
