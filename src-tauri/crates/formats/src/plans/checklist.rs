@@ -4,6 +4,7 @@ use super::Found;
 use super::case::{self, Case};
 use super::section::Plan;
 use crate::outline::{Kind, Line, Value, in_path};
+use std::ops::Range;
 
 pub(super) fn find(plan: &Plan) -> Vec<Found> {
     let mut found = Vec::new();
@@ -18,28 +19,32 @@ pub(super) fn find(plan: &Plan) -> Vec<Found> {
                 outer.clear();
             }
             if line.has_checkbox && !line.text.is_empty() {
-                let (title_end, end) = extent(&plan.lines[index..lines.end]);
-                let own = index..index + end;
-                let mut title = Value::of(line);
-                plan.lines[index + 1..index + title_end].iter().for_each(|line| title.push(line));
-                let details = Some(plan.source(index + title_end..index + end))
-                    .filter(|it| !it.is_empty())
-                    .map(unindented);
-                let case = Case {
-                    title: case::title(&title.text()),
-                    line: line.number,
-                    headings: outer.iter().map(|item| case::title(&in_path(item.text))).collect(),
-                    details: details.as_deref().map(case::title),
-                    context: Vec::from_iter(details),
-                    source: plan.source(own.clone()).to_owned(),
-                    ..Case::default()
-                };
-                found.push(Found { case, section, lines: vec![own] });
+                let (case, own) = read(plan, index..lines.end);
+                let headings = outer.iter().map(|item| case::title(&in_path(item.text))).collect();
+                found.push(Found { case: Case { headings, ..case }, section, lines: vec![own] });
             }
             outer.extend(line.is_item().then_some(line));
         }
     }
     found
+}
+
+/// The checkbox that `lines` start with, and those of them that are its own.
+fn read(plan: &Plan, lines: Range<usize>) -> (Case, Range<usize>) {
+    let (start, item) = (lines.start, &plan.lines[lines.start]);
+    let (title_end, end) = extent(&plan.lines[lines]);
+    let mut title = Value::of(item);
+    plan.lines[start + 1..start + title_end].iter().for_each(|line| title.push(line));
+    let details = Some(unindented(plan.source(start + title_end..start + end))).filter(|it| !it.is_empty());
+    let case = Case {
+        title: case::title(&title.text()),
+        line: item.number,
+        details: details.as_deref().map(case::title),
+        context: Vec::from_iter(details),
+        source: plan.source(start..start + end).to_owned(),
+        ..Case::default()
+    };
+    (case, start..start + end)
 }
 
 /// How many of `lines` are the wrapped text of the checkbox that they start with, and how many are its in all.

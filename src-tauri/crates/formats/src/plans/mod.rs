@@ -74,7 +74,7 @@ pub(crate) fn read_markdown(file: &str, text: &str) -> Result<CheckFile, Diagnos
     let mut is_used = vec![false; lines.len()];
     found.iter().flat_map(|found| &found.lines).for_each(|range| is_used[range.clone()].fill(true));
     let reading = Some(reading(&plan, rule, &found, &is_used));
-    let checks = case::into_checks(file, context::surround(&plan, found, &is_used));
+    let checks = case::into_checks(file, context::surround(&plan, rule, found, &is_used));
     Ok(CheckFile { title: Some(plan.title), reading, checks, ..CheckFile::empty(CheckKind::Case, file) })
 }
 

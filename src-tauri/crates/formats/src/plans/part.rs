@@ -59,9 +59,10 @@ impl Part {
                 !line.is_item() && text.chars().all(|char| char.is_ascii_alphabetic() || char == ' ');
             return Self::named(text).filter(|part| is_bare_name && part.makes_a_case).map(|part| (part, ""));
         };
-        // In "**Verify** the total", the word belongs to the sentence.
-        let is_label = label.has_colon || label.value.is_empty();
-        Some((Self::labelled(label.name).filter(|_| is_label)?, label.value))
+        let part = Self::labelled(label.name)?;
+        // In "**Verify** the total" and "**Steps**, then", the word belongs to the sentence.
+        let needs_no_colon = part.makes_a_case && line.is_item() && !label.value.starts_with([',', '.']);
+        (label.has_colon || label.value.is_empty() || needs_no_colon).then_some((part, label.value))
     }
 
     /// A label may say more than a heading, as in `Steps for Windows:` or `Expected on the phone:`.

@@ -1,5 +1,7 @@
 //! Writes attempts as text for people and programs.
 
+mod blocks;
+mod bug;
 mod escape;
 pub mod markdown;
 pub mod sign_off;

@@ -117,8 +117,11 @@ fn label_at(before: &str, text: &str, layout: Layout) -> Option<usize> {
     let (_, label) = leading(text)?;
     let written = &text[..text.trim_end().len().checked_sub(label.value.len())?];
     let follows_a_stop = before.trim_end().ends_with(['·', '.', ';', '|', '`', ')', '"', '”']);
+    let is_all_lower = || before.starts_with(char::is_lowercase) && leading(before).is_some();
     let counts = match layout {
-        Layout::Inline => follows_a_stop || before.is_empty() || text.starts_with(char::is_uppercase),
+        Layout::Inline => {
+            follows_a_stop || before.is_empty() || text.starts_with(char::is_uppercase) || is_all_lower()
+        }
         Layout::Item => follows_a_stop,
     };
     (label.has_colon && (counts || label.is_emphasised)).then_some(written.len())

@@ -6,7 +6,7 @@
 use countersign_model::{closing_quotes, code_span};
 
 /// Words that join one thought to another, and are rare in paths and between the quotes of JSON.
-const CONNECTIVES: &str = "and or but not nor then with without after before when once while until unless if \
+const CONNECTIVES: &str = "the and or but not nor then with without after before when once while until unless if \
     that which is are has have was should must in on at under within containing contains anymore either";
 
 fn has_connective(text: &str) -> bool {

@@ -66,13 +66,15 @@ impl Scan {
         task::fill(&mut check, entries, &mut warnings);
         let written_id = tidy_title(&mut check, marker);
         check.cycle = written_id.as_deref().and_then(marker::cycle_of_id).or_else(|| place.cycle());
+        // An id that the file does not show would not help its author to find the task.
+        let name = written_id.clone().unwrap_or_else(|| format!("\"{}\"", check.title));
         check.id = self.claim_id(&check, written_id, &mut warnings);
         check.key = CheckKey::new(CheckKind::Task, &file, &check.id);
         (check.classification, check.classification_reason) = classify(&check);
 
         let about = |diagnostic: Diagnostic| diagnostic.about(&check.id, check.cycle);
         self.found.warnings.extend(warnings.found.into_iter().map(about));
-        let problem = missing_fields(&check).map(about);
+        let problem = missing_fields(&check, &name).map(about);
         let index = problem.is_none().then_some(self.found.checks.len());
         self.checkboxes.extend(place.checkboxes_of(&lines[0]).into_iter().map(|line| (line, index)));
         match problem {
@@ -119,7 +121,7 @@ fn tidy_title(check: &mut Check, marker: &Marker) -> Option<String> {
     id
 }
 
-fn missing_fields(check: &Check) -> Option<Diagnostic> {
+fn missing_fields(check: &Check, name: &str) -> Option<Diagnostic> {
     let has = |field| check.steps.iter().any(|step| step.field == field);
     let (missing, help) = match (has(Field::Action), has(Field::Assert)) {
         (true, true) => return None,
@@ -130,7 +132,7 @@ fn missing_fields(check: &Check) -> Option<Diagnostic> {
             "add lines such as  - **Action**: `make test`  and  - **Assert**: Exit code 0",
         ),
     };
-    Some(Diagnostic::new(&check.file, format!("{} has no {missing}", check.id)).at(check.line).help(help))
+    Some(Diagnostic::new(&check.file, format!("{name} has no {missing}")).at(check.line).help(help))
 }
 
 fn no_tasks(file: &str, hidden: &[u32]) -> Diagnostic {

@@ -91,6 +91,7 @@ fn anything_that_a_pattern_does_not_cover_is_for_a_person() {
         "File does not exist: app.lock afterwards",
         "File does not exist: cache after the second run",
         "File does not exist: a.tmp, b.tmp",
+        "File does not exist: the lock file",
         "File exists:",
         "Page contains \"a\"",
         "`wc -l out` prints 3",

@@ -118,7 +118,7 @@ fn a_waiver_is_shown_as_one() {
         Decision::new(Verdict::Approved, Some("Ada".into()), attempt.evidence_fingerprint(), Timestamp(0));
     attempt.decisions.push(Decision { waiver: true, note: Some("known".into()), ..decision });
     let report = markdown::attempt(&attempt, &ConsoleExcerpt::default());
-    assert!(report.contains("**Decision**: Approved as a waiver of its failure by Ada: known"), "{report}");
+    assert!(report.contains("**Decision (waiver)**: Failure waived by Ada: known"), "{report}");
 }
 
 #[test]

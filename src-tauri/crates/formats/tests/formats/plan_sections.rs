@@ -16,6 +16,7 @@ fn each_expected_result_is_asked_right_after_its_step() {
         "**Steps:**\n1. Open\n\n**Expected:**\n- A form\n\n2. Save\n\n**Expected:**\n- A row",
         "### Steps\n1. Open\n2. Save\n### Expected Results\n1. A form\n2. A row\n### Notes\nSlow.",
         "- **Action:** Open\n- **Expected:** A form\n- **Action:** Save\n- **Expected:** A row\n- **Status:** Pass",
+        "- Open\n- **Expected** A form\n- Save\n- **Expected** A row",
         "Open\n\nExpected: A form\n\nSave\n\nExpected: A row\nresult: pass",
         "**Steps:**\n\n| Step | Action | Expected |\n|---|---|---|\n| 1 | Open | A form |\n| 2 | Save | A row |",
     ];

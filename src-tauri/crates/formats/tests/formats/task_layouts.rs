@@ -113,6 +113,14 @@ fn an_inline_task_is_split_at_its_labels() {
 }
 
 #[test]
+fn an_inline_task_may_be_in_lower_case() {
+    assert_eq!(
+        steps(&read_tasks("**TEST:** setup: none action: `make` assert: Exit code 0").checks[0]),
+        MAKE
+    );
+}
+
+#[test]
 fn a_title_may_start_with_the_name_of_a_field() {
     let found = read_tasks(&format!("**TEST:** Cleanup: old files go\n{FIELDS}"));
     assert_eq!(titles(&found), ["Cleanup: old files go"]);
@@ -198,10 +206,10 @@ fn the_next_to_do_is_not_taken_for_a_field() {
 #[test]
 fn an_invalid_task_is_a_problem_and_its_neighbours_are_read() {
     let found = read_tasks(&format!(
-        "- **T4.1** **TEST:** a\n  - Action: `make`\n- **T4.2** **TEST:** b\n  - Assert: fine\n- **T4.3** **TEST:** c\n{FIELDS}"
+        "- **T4.1** **TEST:** a\n  - Action: `make`\n- **TEST:** b\n  - Assert: fine\n- **T4.3** **TEST:** c\n{FIELDS}"
     ));
     assert_eq!(ids(&found), ["T4.3"]);
-    assert_diagnostics(&found.problems, &[(1, "T4.1 has no Assert"), (3, "T4.2 has no Action")]);
+    assert_diagnostics(&found.problems, &[(1, "T4.1 has no Assert"), (3, "\"b\" has no Action")]);
     assert_eq!((found.problems[0].id.as_deref(), found.problems[0].cycle), (Some("T4.1"), Some(4)));
 }
 

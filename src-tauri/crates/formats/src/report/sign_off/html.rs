@@ -2,8 +2,8 @@
 
 use super::wording::{self, SignOff};
 use super::{Picture, Report, Row};
+use crate::report::blocks::actual;
 use crate::report::escape::shortened;
-use crate::report::markdown::actual;
 use crate::report::plain;
 use askama::Template;
 use askama::filters::{Escaper, Html};

@@ -2,7 +2,7 @@
 
 use super::wording::{self, circumstances, iso_8601, seconds};
 use super::{Picture, Rejection, Report, Row};
-use crate::report::markdown::actual;
+use crate::report::blocks::actual;
 use crate::report::plain;
 use countersign_model::{Diagnostic, GateState, Standing};
 use quick_xml::Writer;

@@ -3,8 +3,8 @@
 use super::wording::{self, circumstances};
 use super::{Report, Row};
 use crate::outline::fenced;
+use crate::report::blocks::{assert_table, list, place};
 use crate::report::escape::{cell, code, inline};
-use crate::report::markdown::{assert_table, list, place};
 use std::io::{self, Write};
 
 pub(super) const OPENING: &str = "# Sign-off report: ";

@@ -1,6 +1,7 @@
 //! What every format says about one row, as plain sentences that are not yet escaped.
 
 use super::{Picture, Rejection, Row};
+use crate::report::blocks::verdict_in_words;
 use crate::report::escape::{plain, shortened};
 use countersign_model::*;
 
@@ -122,15 +123,7 @@ impl Picture {
 }
 
 fn decided(decision: &Decision) -> String {
-    let verdict = match decision.verdict {
-        Verdict::Approved if decision.waiver => "Failure waived",
-        Verdict::Approved => "Approved",
-        Verdict::Rejected => "Rejected",
-        Verdict::Retry => "Retry asked for",
-        Verdict::NotApplicable => "Marked not applicable",
-        Verdict::Retired => "Retired",
-        Verdict::Withdrawn => "Undone",
-    };
+    let verdict = verdict_in_words(decision);
     let who = decision.reviewer.as_ref().map_or("automatically".to_owned(), |name| format!("by {name}"));
     let carried = decision.carried_from.as_ref().map(|it| format!(", carried from attempt {}", it.short()));
     let unchecked = (decision.unchecked > 0)
