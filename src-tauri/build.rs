@@ -1,5 +1,6 @@
 //! Builds the UI when it is missing or older than its source, so that `cargo install` alone is enough.
 
+use std::fs::File;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::SystemTime;
@@ -23,16 +24,19 @@ fn refresh_ui(root: &Path) -> Result<(), String> {
     for path in UI_SOURCES.iter().chain([&UI_PAGE]) {
         println!("cargo::rerun-if-changed={}", root.join(path).display());
     }
-    let built = || last_change(&root.join(UI_PAGE));
+    let page = root.join(UI_PAGE);
     let written = UI_SOURCES.iter().filter_map(|source| last_change(&root.join(source))).max();
-    if built().is_some() && built() >= written {
+    let written = written.ok_or("its source, the folder `ui`, is missing")?;
+    if last_change(&page) >= Some(written) {
         return Ok(());
     }
     if !root.join("node_modules/vite").exists() {
         npm(root, &["ci", "--include=dev", "--no-audit", "--no-fund"])?;
     }
     npm(root, &["run", "build"])?;
-    built().map(drop).ok_or_else(|| format!("`npm run build` left no {UI_PAGE}"))
+    // Dated like its source, or cargo would take the new page for a change and build everything again.
+    let dated = File::options().write(true).open(page).and_then(|page| page.set_modified(written));
+    dated.map_err(|error| format!("`npm run build` left no usable {UI_PAGE}: {error}"))
 }
 
 /// Of a file, or of a folder and all that is in it.

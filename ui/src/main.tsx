@@ -13,6 +13,11 @@ import { listenForKeys } from "./keys/commands";
 import { Strip } from "./strip/Strip";
 
 listenForKeys();
+// Away from text, the web view's own menu offers only a browser's commands, such as Reload.
+addEventListener("contextmenu", (event) => {
+  const isOnText = event.target instanceof Element && event.target.matches("input, textarea");
+  if (!isOnText && getSelection()?.isCollapsed) event.preventDefault();
+});
 
 const root = document.getElementById("root");
 if (!root) throw new Error("index.html has no root element");

@@ -17,8 +17,8 @@ pub(super) async fn board(app: AppHandle) -> Result<Board> {
 }
 
 #[tauri::command]
-pub(super) async fn check(app: AppHandle, key: CheckKey) -> Result<Check> {
-    at_desk(&app, move |desk| desk.check(&key)).await
+pub(super) async fn check(app: AppHandle, file: String, key: CheckKey) -> Result<Check> {
+    at_desk(&app, move |desk| desk.check(&file, &key)).await
 }
 
 /// Returns the name under which the board lists it.

@@ -44,6 +44,7 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         review::done_up_to,
         review::withdraw_answer,
         review::give_variables,
+        review::run_snippet,
         review::decide,
         review::undo,
         review::preview_retry,

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::events::Event;
 use crate::runs;
 use countersign_engine::{AnswerRequest, AttemptView, Inbox, RetryPreview, Ruling, RunOptions};
-use countersign_model::{Adjustment, AttemptId, Launcher, Timestamp};
+use countersign_model::{Adjustment, AttemptId, Launcher, SnippetRequest, Timestamp};
 use std::collections::BTreeMap;
 use tauri::AppHandle;
 use tauri::async_runtime::block_on;
@@ -42,6 +42,11 @@ pub(super) async fn give_variables(
     values: BTreeMap<String, String>,
 ) -> Result {
     at_desk(&app, move |desk| desk.give_variables(&attempt, values)).await
+}
+
+#[tauri::command]
+pub(super) async fn run_snippet(app: AppHandle, attempt: AttemptId, request: SnippetRequest) -> Result {
+    at_desk(&app, move |desk| desk.run_snippet(&attempt, request)).await
 }
 
 #[tauri::command]

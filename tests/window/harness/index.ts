@@ -4,7 +4,8 @@ import { test as base } from "vitest";
 import { REPOSITORY, Sandbox } from "./sandbox";
 
 export { until } from "./processes";
-export { binary, REVIEWER, type Sandbox } from "./sandbox";
+export { binary, REPOSITORY, REVIEWER, type Sandbox } from "./sandbox";
+export * from "./tasks";
 export type { AppWindow } from "./window";
 
 export const test = base.extend<{ sandbox: Sandbox }>({

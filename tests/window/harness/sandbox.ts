@@ -84,6 +84,15 @@ export class Sandbox {
     return readFileSync(resolve(this.project, file), "utf8");
   }
 
+  has(file: string): boolean {
+    return existsSync(resolve(this.project, file));
+  }
+
+  /** Whether the process whose id is in the file `pid` is alive. */
+  isLingering(): boolean {
+    return this.has("pid") && existsSync(`/proc/${Number(this.read("pid"))}/cwd`);
+  }
+
   /** Runs a tool, such as git or xdotool, in the project and on the sandbox's desktop. */
   async exec(program: string, ...args: string[]): Promise<string> {
     const { stdout } = await promisify(execFile)(program, args, { cwd: this.project, env: this.env });

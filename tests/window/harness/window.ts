@@ -122,6 +122,13 @@ export class AppWindow {
     }
   }
 
+  /** Runs the file's checks that are not signed off, and agrees to their commands. */
+  async trustAndRun(): Promise<void> {
+    await this.click("Run what is not signed off");
+    await this.click("Trust and run");
+    await this.seeNo("Trust and run");
+  }
+
   /** Types into whatever has the focus. */
   async type(text: string): Promise<void> {
     await this.driver.switchTo().activeElement().sendKeys(text);

@@ -1,5 +1,5 @@
 // The project's checks, and starting and stopping runs.
-import { useQuery } from "@tanstack/react-query";
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { AttemptId, Board, Check, CheckKey, Ruling, RunId, UntrustedCommands } from "./bindings";
 import { call } from "./ipc";
 
@@ -16,11 +16,12 @@ export function useBoard() {
   return useQuery({ queryKey: ["board"], queryFn: () => call<Board>("board"), meta: { slow: true } });
 }
 
-/** As its file has it now. */
-export function useCheck(key: CheckKey) {
+/** As its file has it now. The last one is shown until it arrives, so that a pane does not blink. */
+export function useCheck(file: string, key: CheckKey) {
   return useQuery({
     queryKey: ["check", key],
-    queryFn: () => call<Check>("check", { key }),
+    queryFn: () => call<Check>("check", { file, key }),
+    placeholderData: keepPreviousData,
     meta: { slow: true },
   });
 }

@@ -1,6 +1,6 @@
 // An attempt's title, state and origin, and the commands that are not decisions.
 import { Bug, Ellipsis, FilePen, History, ListChecks } from "lucide-react";
-import type { AttemptView } from "../api/bindings";
+import type { AttemptView, Tally } from "../api/bindings";
 import { openInEditor } from "../api/checks";
 import { bugReport } from "../api/review";
 import { useProject } from "../frame/project";
@@ -24,6 +24,7 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
   const { text, tone } = summary.decision
     ? { text: describeDecision(summary.decision, reviewer), tone: STATES[summary.state].tone }
     : describeOutcome(summary);
+  const isPartial = summary.status === "PARTIAL" && summary.ending === "completed" && !summary.decision;
   const facts = dotted(
     `${check.file}:${check.line}`,
     `attempt ${attempt.number}`,
@@ -33,13 +34,13 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
     shortCommit(run.source.commit),
     run.source.uncommitted.length > 0 && "uncommitted changes",
     run.scope.environment,
-    run.host,
+    `on ${run.host}`,
   );
 
   const copyBugReport = () => {
-    bugReport(attempt.id)
-      .then((report) => navigator.clipboard.writeText(report))
-      .then(() => toast("Bug report copied"), toastError);
+    // WebKit allows a copy only during the click, so the clipboard is promised the text.
+    const item = new ClipboardItem({ "text/plain": bugReport(attempt.id) });
+    navigator.clipboard.write([item]).then(() => toast("Bug report copied"), toastError);
   };
   const showHistory = () => navigate("history", { check: check.key });
   const showCheck = () => navigate("checks", { file: check.file, check: check.key });
@@ -51,7 +52,9 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
         <h1 className="attempt-title">
           <InlineText text={nameOf(check.id, check.title)} />
         </h1>
-        <Badge tone={tone}>{sentence(text)}</Badge>
+        <Badge tone={tone}>
+          {isPartial ? `Needs Human Judgment · ${passRate(summary.tally)}` : sentence(text)}
+        </Badge>
         <span className="grow" />
         <Button look="quiet" size="small" icon={Bug} shortcut="bugReport" onClick={copyBugReport}>
           Copy bug report
@@ -76,4 +79,8 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
       </div>
     </header>
   );
+}
+
+function passRate({ held, total }: Tally): string {
+  return `${held}/${total}, ${Math.floor((100 * held) / total)}%`;
 }

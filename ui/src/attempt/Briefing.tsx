@@ -27,7 +27,7 @@ export function Briefing({ view }: { view: AttemptView }) {
       {isAsked && checkpoint_reason ? (
         <Notice tone={summary.failed ? "bad" : "neutral"}>
           <p>
-            You are asked because {checkpoint_reason.replace(/\.$/, "")}.{" "}
+            Why you are asked: {checkpoint_reason.replace(/\.$/, "")}.{" "}
             <strong>Recommended: {view.recommendation}.</strong> {view.advice}
           </p>
         </Notice>

@@ -131,8 +131,8 @@ function Undecided({ view, note, setNote, rule, isPending }: UndecidedProps) {
       ) : (
         <Button
           {...button}
-          look="solid"
-          tone="good"
+          look={approval_is_waiver ? "outline" : "solid"}
+          tone={approval_is_waiver ? "warn" : "good"}
           shortcut="approve"
           disabled={isPending || !can_approve}
           title={can_approve ? undefined : "Its steps have to be done first"}

@@ -1,6 +1,6 @@
 // The evidence beside the steps. One kind is chosen at a time, and the console stays beneath it.
 import { useQuery } from "@tanstack/react-query";
-import { lazy, Suspense, useState } from "react";
+import { useState } from "react";
 import type { AttemptView, ConsoleSpot, Evidence } from "../api/bindings";
 import { evidenceText } from "../api/review";
 import { ConsoleViewer } from "../console/ConsoleViewer";
@@ -8,9 +8,7 @@ import { ImagePanel } from "../images/ImagePanel";
 import { KINDS } from "../kinds";
 import { Loaded } from "../parts/Placeholder";
 import { Tabs } from "../parts/Tabs";
-
-// Only plans need the Markdown parser, so it does not slow the window's start.
-const PlanContext = lazy(() => import("./PlanContext"));
+import { PlanContext } from "./PlanContext";
 
 type Shown = "detail" | "images" | "plan" | "console" | "files" | "source";
 
@@ -49,11 +47,7 @@ export function EvidencePane({ view, spot }: { view: AttemptView; spot: ConsoleS
       {shown !== "images" && shown !== "console" && (
         <div className="pane evidence-main scroll" tabIndex={0}>
           {shown === "detail" && Detail && <Detail view={view} />}
-          {shown === "plan" && (
-            <Suspense>
-              <PlanContext markdown={check.context ?? ""} />
-            </Suspense>
-          )}
+          {shown === "plan" && <PlanContext markdown={check.context ?? ""} />}
           {shown === "files" && files.map((file, index) => <TextFile key={index} file={file} />)}
           {shown === "source" && <pre className="code-block">{check.source}</pre>}
         </div>

@@ -1,25 +1,16 @@
-// The prose, prerequisites and code around a plan's case. Its HTML stays text, and nothing is fetched.
-import Markdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
+// The prose, prerequisites and code around a plan's case.
+import { lazy, Suspense } from "react";
 import "./PlanContext.css";
 
-const INERT: Components = {
-  a: ({ children, href }) => <u title={href}>{children}</u>,
-  img: ({ alt }) => <span className="muted">[image: {alt}]</span>,
-  input: ({ checked }) => (checked ? "☑" : "☐"),
-  h1: "h3",
-  h2: "h3",
-  h4: "h3",
-  h5: "h3",
-  h6: "h3",
-};
+// Only plans need the Markdown parser, so it does not slow the window's start.
+const InertMarkdown = lazy(() => import("./InertMarkdown"));
 
-export default function PlanContext({ markdown }: { markdown: string }) {
+export function PlanContext({ markdown }: { markdown: string }) {
   return (
     <div className="plan-context">
-      <Markdown remarkPlugins={[remarkGfm]} components={INERT}>
-        {markdown}
-      </Markdown>
+      <Suspense>
+        <InertMarkdown markdown={markdown} />
+      </Suspense>
     </div>
   );
 }

@@ -41,7 +41,7 @@ export function RulingDialog({ ruling, subject, initialNote = "", isPending, onC
       confirm={{ label, tone, disabled: isPending || !note.trim(), run: () => onConfirm(note) }}
       onClose={onClose}
     >
-      <Field label={field} hint="The note stays in the record. Ctrl+Enter confirms.">
+      <Field label={field} hint="The note stays in the record.">
         <textarea rows={3} value={note} onChange={(event) => setNote(event.target.value)} />
       </Field>
     </Dialog>

@@ -42,7 +42,8 @@ export function isBusy(summary: AttemptSummary): boolean {
 }
 
 export function shownState(summary: AttemptSummary): ShownState {
-  return isBusy(summary) ? "running" : summary.state;
+  if (!isBusy(summary)) return summary.state;
+  return summary.started_at === null ? "queued" : "running";
 }
 
 export function describeProgress({ started_at, current_step, step_count }: AttemptSummary): string {

@@ -1,6 +1,6 @@
 // Beneath the table: the chosen or running check, with its progress and console, or else its text.
 import { X } from "lucide-react";
-import type { AttemptId, AttemptView, BoardRow, CheckKey } from "../api/bindings";
+import type { AttemptId, AttemptView, BoardFile, BoardRow, CheckKey } from "../api/bindings";
 import { useCheck } from "../api/checks";
 import { useAttempt } from "../api/review";
 import { kindLabel, nameOf } from "../attempt/describe";
@@ -13,10 +13,10 @@ import { InlineText } from "../parts/InlineText";
 import { Loaded } from "../parts/Placeholder";
 import { navigate, setParams } from "../route";
 
-export function CheckDrawer({ row, isChosen }: { row: BoardRow; isChosen: boolean }) {
+export function CheckDrawer({ file, row, isChosen }: { file: BoardFile; row: BoardRow; isChosen: boolean }) {
   const { latest } = row;
   const isAsking = Boolean(latest?.question) && row.state !== "stale";
-  const why = `${kindLabel({ kind: "task", classification: row.classification })} because ${row.classification_reason}`;
+  const why = `${kindLabel({ kind: file.kind, classification: row.classification })} because ${row.classification_reason}`;
   return (
     <section className="check-drawer" aria-label="The chosen check">
       <div className="check-drawer-head row">
@@ -48,7 +48,7 @@ export function CheckDrawer({ row, isChosen }: { row: BoardRow; isChosen: boolea
       {latest && row.stale_because !== "text_changed" ? (
         <Progress attempt={latest.attempt} />
       ) : (
-        <AsWritten check={row.key} />
+        <AsWritten file={file.file} check={row.key} />
       )}
     </section>
   );
@@ -89,9 +89,9 @@ function Outcome({ view }: { view: AttemptView }) {
   );
 }
 
-function AsWritten({ check }: { check: CheckKey }) {
+function AsWritten({ file, check }: { file: string; check: CheckKey }) {
   return (
-    <Loaded query={useCheck(check)} what="the check">
+    <Loaded query={useCheck(file, check)} what="the check">
       {({ source }) => (
         <pre className="check-drawer-source code-block scroll" tabIndex={0}>
           {source}

@@ -2,10 +2,11 @@
 import { useMutation } from "@tanstack/react-query";
 import { Undo2 } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import type { AttemptId, BoardFile, BoardRow, Ruling } from "../api/bindings";
+import type { AttemptId, BoardFile, BoardRow, CheckKey, Ruling } from "../api/bindings";
 import { refresh } from "../api/cache";
-import { checkOff } from "../api/checks";
+import { checkOff, useCheck } from "../api/checks";
 import { undo } from "../api/review";
+import { PlanContext } from "../attempt/PlanContext";
 import { RulingDialog } from "../attempt/RulingDialog";
 import { Button } from "../parts/Button";
 import { InlineText } from "../parts/InlineText";
@@ -83,7 +84,10 @@ export function Checklist({ file, rows, current }: Props) {
 
   return (
     <>
-      <VirtualTable {...{ file, rows, current, head, cells }} columns={2} />
+      <div className="checklist">
+        <VirtualTable {...{ file, rows, current, head, cells }} columns={2} />
+        {current && <Context file={file.file} check={current.key} />}
+      </div>
       <section className="checklist-bar" aria-label="Answer">
         <p className="checklist-item" aria-live="polite">
           <InlineText text={current?.title ?? ""} />
@@ -119,5 +123,16 @@ export function Checklist({ file, rows, current }: Props) {
         />
       )}
     </>
+  );
+}
+
+function Context({ file, check }: { file: string; check: CheckKey }) {
+  const context = useCheck(file, check).data?.context;
+  if (!context) return null;
+  return (
+    <aside className="checklist-context scroll" tabIndex={0}>
+      <h2 className="eyebrow">From the plan</h2>
+      <PlanContext markdown={context} />
+    </aside>
   );
 }

@@ -43,8 +43,8 @@ function Checks({ board }: { board: Board }) {
     if (chosen !== null) navigate("checks", { file: await addPlan(chosen) });
   });
   useCommand("Add a test plan…", () => add.mutate(undefined));
-  const addButton = (
-    <Button look="quiet" size="small" icon={Plus} onClick={() => add.mutate(undefined)}>
+  const addButton = (look: "quiet" | "outline") => (
+    <Button look={look} size="small" icon={Plus} onClick={() => add.mutate(undefined)}>
       Add a test plan…
     </Button>
   );
@@ -108,7 +108,7 @@ function Checks({ board }: { board: Board }) {
           ))}
         </SidebarGroup>
       )}
-      <div className="add-plan">{addButton}</div>
+      <div className="add-plan">{addButton("quiet")}</div>
     </>
   );
 
@@ -141,7 +141,7 @@ function Checks({ board }: { board: Board }) {
           <Diagnostics problems={board.problems} warnings={board.warnings} />
         </>
       ) : (
-        <Empty icon={FileSearch} title="No checks in this project yet" actions={addButton}>
+        <Empty icon={FileSearch} title="No checks in this project yet" actions={addButton("outline")}>
           <p>
             Add a test plan that you already have, in Markdown or CSV, or write a task in any Markdown file:
           </p>

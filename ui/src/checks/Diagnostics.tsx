@@ -6,17 +6,32 @@ import { InlineText } from "../parts/InlineText";
 import { toastError } from "../parts/Toast";
 import { sentence } from "../parts/wording";
 
+/** More than these are folded away, so that they leave room for the checks. */
+const WARNINGS_UNFOLDED = 1;
+
 export function Diagnostics({ problems, warnings }: { problems: Diagnostic[]; warnings: Diagnostic[] }) {
   if (problems.length + warnings.length === 0) return null;
-  return (
-    <ul className="diagnostics" aria-label="Problems and warnings">
-      {problems.map((problem, index) => (
-        <Item key={`problem ${index}`} diagnostic={problem} tone="bad" />
-      ))}
-      {warnings.map((warning, index) => (
-        <Item key={`warning ${index}`} diagnostic={warning} tone="warn" />
+  const list = (diagnostics: Diagnostic[], tone: "bad" | "warn") => (
+    <ul>
+      {diagnostics.map((diagnostic, index) => (
+        <Item key={index} diagnostic={diagnostic} tone={tone} />
       ))}
     </ul>
+  );
+  return (
+    <section className="diagnostics" aria-label="Problems and warnings">
+      {list(problems, "bad")}
+      {warnings.length <= WARNINGS_UNFOLDED ? (
+        list(warnings, "warn")
+      ) : (
+        <details>
+          <summary className="toned" data-tone="warn">
+            {warnings.length} warnings
+          </summary>
+          {list(warnings, "warn")}
+        </details>
+      )}
+    </section>
   );
 }
 
@@ -35,11 +50,7 @@ function Item({ diagnostic, tone }: { diagnostic: Diagnostic; tone: "bad" | "war
           Open in editor
         </button>
       </p>
-      {help && (
-        <p className="muted small">
-          <InlineText text={sentence(help)} />
-        </p>
-      )}
+      {help && <p className="muted small">{sentence(help)}</p>}
     </li>
   );
 }

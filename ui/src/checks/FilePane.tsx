@@ -71,7 +71,7 @@ export function FilePane({ board, file }: { board: Board; file: BoardFile }) {
             selection={selection}
             onSelect={setSelection}
           />
-          {inDrawer && <CheckDrawer row={inDrawer} isChosen={inDrawer === current} />}
+          {inDrawer && <CheckDrawer file={file} row={inDrawer} isChosen={inDrawer === current} />}
         </>
       )}
     </>

@@ -1,14 +1,15 @@
 // How many of a file's checks are in each state, as a bar and in words.
 import type { ReactNode } from "react";
-import type { BoardFile, GateState } from "../api/bindings";
+import type { BoardFile } from "../api/bindings";
 import { STATES } from "../parts/StateIcon";
 import { dotted } from "../parts/wording";
+import { stateOf } from "./rows";
 
 /** `children` stand at the right of the words. */
 export function GateBar({ file, children }: { file: BoardFile; children?: ReactNode }) {
   const shares = Object.entries(STATES)
     .map(([state, { label, tone }]) => {
-      const number = file.rows.filter((row) => row.state === (state as GateState)).length;
+      const number = file.rows.filter((row) => stateOf(row) === state).length;
       return { state, label, tone, number };
     })
     .concat({ state: "invalid", label: "invalid", tone: "bad", number: file.problems.length })

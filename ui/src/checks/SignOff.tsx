@@ -1,13 +1,14 @@
 // A check's sign-off in a few words.
 import type { BoardRow } from "../api/bindings";
-import { describeDecision, describeOutcome, isBusy } from "../attempt/describe";
+import { describeDecision, describeOutcome } from "../attempt/describe";
 import { useProject } from "../frame/project";
 import { STATES, StateIcon } from "../parts/StateIcon";
 import { when } from "../parts/wording";
+import { stateOf } from "./rows";
 
 export function SignOff({ row }: { row: BoardRow }) {
   const text = describe(row, useProject().reviewer);
-  const state = row.state === "waiting" && row.latest && isBusy(row.latest) ? "running" : row.state;
+  const state = stateOf(row);
   return (
     <span className="row toned" data-tone={STATES[state].tone} title={text}>
       <StateIcon state={state} />

@@ -1,6 +1,8 @@
 // Which of a file's checks are listed, and under which headings.
 import type { BoardFile, BoardRow, GateCount } from "../api/bindings";
+import { isBusy, shownState } from "../attempt/describe";
 import { hasEveryWord } from "../parts/filter";
+import type { ShownState } from "../parts/StateIcon";
 
 export const SUBSETS = {
   all: () => true,
@@ -15,9 +17,17 @@ export function filterRows(rows: BoardRow[], subset: Subset, words: string): Boa
   return rows.filter((row) => SUBSETS[subset](row) && matches(row));
 }
 
+export function stateOf({ state, latest }: BoardRow): ShownState {
+  return latest && isBusy(latest) ? shownState(latest) : state;
+}
+
 /** A check that is running or waits for a person would only be started twice. */
-export function isIdle({ latest }: BoardRow): boolean {
-  return latest === null || (latest.ending !== null && !latest.awaited);
+export function isIdle({ latest, state }: BoardRow): boolean {
+  if (latest === null) return true;
+  // A plan's case needs no runner, and a new attempt would set aside the answers given so far.
+  const isBeingAnswered =
+    latest.kind === "case" && latest.question?.kind === "checkpoint" && state !== "stale";
+  return latest.ending !== null && !latest.awaited && !isBeingAnswered;
 }
 
 export interface Group {

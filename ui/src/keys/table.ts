@@ -12,19 +12,6 @@ export interface KeyEntry {
 }
 
 export const KEYS = {
-  next: { chord: "J", label: "Next item", group: "Move", repeats: true },
-  previous: { chord: "K", label: "Previous item", group: "Move", repeats: true },
-  goReview: { chord: "Ctrl+1", label: "Go to Review", group: "Move", whileTyping: true },
-  goChecks: { chord: "Ctrl+2", label: "Go to Checks", group: "Move", whileTyping: true },
-  goHistory: { chord: "Ctrl+3", label: "Go to History", group: "Move", whileTyping: true },
-  open: { chord: "O", label: "Open the check's attempt", group: "Move" },
-  back: { chord: "Alt+ArrowLeft", label: "Back", group: "Move" },
-  forward: { chord: "Alt+ArrowRight", label: "Forward", group: "Move" },
-  filter: { chord: "/", label: "Filter the list", group: "Move" },
-  palette: { chord: "Ctrl+K", label: "Search and commands", group: "Move", whileTyping: true },
-  openFolder: { chord: "Ctrl+O", label: "Open a folder", group: "Move", whileTyping: true },
-  help: { chord: "?", label: "Show all keys", group: "Move" },
-
   yes: { chord: "Y", label: "Done, or Holds", group: "Answer and decide" },
   no: { chord: "N", label: "Blocked, or Does not hold", group: "Answer and decide" },
   note: { chord: "C", label: "Write a note", group: "Answer and decide" },
@@ -53,6 +40,19 @@ export const KEYS = {
   zoomToFit: { chord: "0", label: "Fit the image", group: "Evidence" },
   find: { chord: "Ctrl+F", label: "Find in the console", group: "Evidence", whileTyping: true },
   bugReport: { chord: "B", label: "Copy bug report", group: "Evidence" },
+
+  next: { chord: "J", label: "Next item", group: "Move", repeats: true },
+  previous: { chord: "K", label: "Previous item", group: "Move", repeats: true },
+  goReview: { chord: "Ctrl+1", label: "Go to Review", group: "Move", whileTyping: true },
+  goChecks: { chord: "Ctrl+2", label: "Go to Checks", group: "Move", whileTyping: true },
+  goHistory: { chord: "Ctrl+3", label: "Go to History", group: "Move", whileTyping: true },
+  open: { chord: "O", label: "Open the check's attempt", group: "Move" },
+  back: { chord: "Alt+ArrowLeft", label: "Back", group: "Move" },
+  forward: { chord: "Alt+ArrowRight", label: "Forward", group: "Move" },
+  filter: { chord: "/", label: "Filter the list", group: "Move" },
+  palette: { chord: "Ctrl+K", label: "Search and commands", group: "Move", whileTyping: true },
+  openFolder: { chord: "Ctrl+O", label: "Open a folder", group: "Move", whileTyping: true },
+  help: { chord: "?", label: "Show all keys", group: "Move" },
 
   run: { chord: "F5", label: "Run", group: "Run", whileTyping: true },
   stop: { chord: "Shift+F5", label: "Stop", group: "Run", whileTyping: true },

@@ -1,7 +1,7 @@
 // A modal dialog, open for as long as it is rendered. The keys of the screen beneath it are off.
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { useRef, type KeyboardEvent, type ReactNode } from "react";
+import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { ModalKeys } from "../keys/commands";
 import { Button, IconButton } from "./Button";
 import type { Tone } from "./tone";
@@ -78,9 +78,10 @@ export function Dialog({ title, description, size, confirm, footer, onClose, chi
                     look="solid"
                     tone={confirm.tone}
                     disabled={confirm.disabled}
-                    title="Ctrl+Enter"
+                    aria-keyshortcuts="Control+Enter"
                   >
                     {confirm.label}
+                    <kbd className="key-hint" data-cap="Ctrl Enter" aria-hidden />
                   </Button>
                 </>
               )}
@@ -94,6 +95,14 @@ export function Dialog({ title, description, size, confirm, footer, onClose, chi
 
 /** The backdrop and key layer around a Radix dialog's content. */
 export function Modal({ onClose, children }: { onClose: () => void; children: ReactNode }) {
+  // Radix gives the focus back only to a trigger of its own, and ours are keys as often as buttons.
+  const [opener] = useState(() => document.activeElement);
+  useEffect(
+    () => () => {
+      if (opener instanceof HTMLElement) opener.focus({ preventScroll: true });
+    },
+    [opener],
+  );
   return (
     <Radix.Root open onOpenChange={onClose}>
       <Radix.Portal>

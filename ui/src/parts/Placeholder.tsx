@@ -4,6 +4,7 @@ import { Loader, TriangleAlert, type LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "./Button";
 import type { Tone } from "./tone";
+import { sentence } from "./wording";
 import "./Placeholder.css";
 
 interface EmptyProps {
@@ -45,7 +46,9 @@ export function Failure({ what, error, retry }: { what: string; error: Error; re
       title={`Could not load ${what}`}
       actions={<Button onClick={retry}>Try again</Button>}
     >
-      <p role="alert">{error.message}</p>
+      <p className="note-text" role="alert">
+        {sentence(error.message)}
+      </p>
     </Empty>
   );
 }

@@ -3,6 +3,8 @@ import type { RecentResult } from "../api/bindings";
 import { STATES } from "./StateIcon";
 import "./ResultStrip.css";
 
+const PLACES = 10;
+
 export function ResultStrip({ results }: { results: RecentResult[] }) {
   if (results.length === 0) return null;
   const label = `Oldest first: ${results.map(({ state }) => STATES[state].label).join(", ")}`;
@@ -10,6 +12,9 @@ export function ResultStrip({ results }: { results: RecentResult[] }) {
     <span className="result-strip" role="img" aria-label={label} title={label}>
       {results.map(({ attempt, state }) => (
         <span key={attempt} data-tone={STATES[state].tone} />
+      ))}
+      {Array.from({ length: PLACES - results.length }, (_, index) => (
+        <span key={index} />
       ))}
     </span>
   );

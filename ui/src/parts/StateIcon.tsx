@@ -6,6 +6,7 @@ import {
   CircleMinus,
   Contrast,
   History,
+  Hourglass,
   Loader,
   ShieldAlert,
   SkipForward,
@@ -16,7 +17,7 @@ import {
 import type { GateState } from "../api/bindings";
 import type { Tone } from "./tone";
 
-export type ShownState = GateState | "running";
+export type ShownState = GateState | "running" | "queued";
 
 export const STATES: Record<ShownState, { label: string; tone: Tone; icon: LucideIcon }> = {
   approved: { label: "approved", tone: "good", icon: Check },
@@ -30,6 +31,7 @@ export const STATES: Record<ShownState, { label: string; tone: Tone; icon: Lucid
   never_run: { label: "never run", tone: "neutral", icon: CircleDashed },
   removed: { label: "removed", tone: "bad", icon: Trash2 },
   running: { label: "running", tone: "accent", icon: Loader },
+  queued: { label: "queued", tone: "neutral", icon: Hourglass },
 };
 
 export function StateIcon({ state }: { state: ShownState }) {

@@ -61,7 +61,9 @@ export function Toasts() {
               {message.action.label}
             </Button>
           )}
-          <IconButton label="Dismiss" icon={X} size="small" onClick={() => dismiss(message)} />
+          {message.tone === "bad" && (
+            <IconButton label="Dismiss" icon={X} size="small" onClick={() => dismiss(message)} />
+          )}
         </div>
       ))}
     </div>

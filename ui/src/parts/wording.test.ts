@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { age, duration, when } from "./wording";
+import { age, duration, sentence, when } from "./wording";
 
 test("a duration is rounded before its unit is chosen", () => {
   const shown = [12, 2140, 9990, 59_700, 124_000].map(duration);
@@ -14,4 +14,8 @@ test("a time shows only as much of its date as differs from today's", () => {
   const now = new Date(2026, 11, 25, 15).getTime();
   const times = [new Date(2026, 11, 25, 9, 41), new Date(2026, 11, 18), new Date(2025, 11, 18)];
   expect(times.map((time) => when(time.getTime(), now))).toEqual(["09:41", "18 Dec", "18 Dec 2025"]);
+});
+
+test("a message gets capitals, and the path that leads it does not", () => {
+  expect(sentence("qa/plan.md: it is empty\nadd a case")).toBe("qa/plan.md: it is empty\nAdd a case");
 });

@@ -10,8 +10,9 @@ export function dotted(...parts: (string | false | null | undefined)[]): string 
   return parts.filter(Boolean).join(" · ");
 }
 
+/** Gives each line a capital, unless it opens with a file's name or the like. */
 export function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
+  return text.replace(/^[a-z](?=[a-z]*,?(?: |$))/gm, (letter) => letter.toUpperCase());
 }
 
 export function shortCommit(commit: string | null): string | null {

@@ -17,6 +17,8 @@ import { age, dotted, when } from "../parts/wording";
 
 /** A long queue would push today's decisions out of sight. */
 const RUNNING_SHOWN = 8;
+/** Every answer draws the list again, so a very long one is cut short. */
+const WAITING_SHOWN = 300;
 
 function runningShown({ running }: Inbox): AttemptSummary[] {
   const isQueued = (summary: AttemptSummary) => Number(summary.started_at === null);
@@ -25,7 +27,7 @@ function runningShown({ running }: Inbox): AttemptSummary[] {
 
 /** The attempts of the list, from top to bottom. */
 export function listed(inbox: Inbox): AttemptSummary[] {
-  return [...inbox.waiting, ...runningShown(inbox), ...inbox.decided];
+  return [...inbox.waiting.slice(0, WAITING_SHOWN), ...runningShown(inbox), ...inbox.decided];
 }
 
 interface Props {
@@ -53,7 +55,12 @@ export function InboxList({ inbox, open, onOpen }: Props) {
   return (
     <>
       <SidebarGroup heading={`Waiting for you · ${inbox.waiting.length}`}>
-        {items(inbox.waiting, (it) => dotted(kindLabel(it), whyItWaits(it), age(it.queued_at, now)))}
+        {items(inbox.waiting.slice(0, WAITING_SHOWN), (it) =>
+          dotted(kindLabel(it), whyItWaits(it), age(it.queued_at, now)),
+        )}
+        {inbox.waiting.length > WAITING_SHOWN && (
+          <li className="sidebar-note muted small">The rest move up as these are decided.</li>
+        )}
       </SidebarGroup>
       {inbox.running.length > 0 && (
         <SidebarGroup heading={`Running · ${inbox.running.length}`}>

@@ -14,7 +14,7 @@ export function StopButton() {
   const stopping = useChange(stop);
   if (runs.length === 0) return null;
   return (
-    <div className="row muted">
+    <div className="run-status row muted">
       {running.length > 0 && <StateIcon state="running" />}
       {running.length > 0 ? `${running.length} to run` : `${keptOpen.length} kept open for you`}
       <Button size="small" tone="bad" icon={Square} shortcut="stop" onClick={() => stopping.mutate(runs)}>

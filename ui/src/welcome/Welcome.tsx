@@ -23,7 +23,9 @@ export function Welcome({ error }: { error: Error | null }) {
         </header>
         {error && (
           <Notice tone="bad" title="That project could not be opened">
-            <p role="alert">{sentence(error.message)}</p>
+            <p className="note-text" role="alert">
+              {sentence(error.message)}
+            </p>
           </Notice>
         )}
         <div className="welcome-actions">

@@ -11,14 +11,9 @@ use std::sync::Arc;
 
 impl Desk {
     /// The check that has this key, as its file has it now.
-    pub fn check(&self, key: &CheckKey) -> Result<Check> {
-        let found = self.project.checks(&[])?;
-        found
-            .jobs()
-            .map(Job::check)
-            .find(|check| check.key == *key)
-            .cloned()
-            .ok_or_else(|| no_longer_there(key))
+    pub fn check(&self, file: &str, key: &CheckKey) -> Result<Check> {
+        let mut checks = self.project.load(file)?.file.checks.into_iter();
+        checks.find(|check| check.key == *key).ok_or_else(|| no_longer_there(key))
     }
 
     /// Starts the checks that have these keys, in the order of their files.

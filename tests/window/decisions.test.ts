@@ -1,0 +1,164 @@
+// Approving, rejecting, retrying and undoing in Review.
+import { expect } from "vitest";
+import { failing, passing, subjective, task, test, type Sandbox } from "./harness";
+
+/** Runs the tasks from a terminal, which leaves their checkpoints in the inbox. */
+async function inboxOf(sandbox: Sandbox, ...tasks: string[]) {
+  sandbox.write("tasks.md", tasks.join(""));
+  await sandbox.cli("run", "tasks.md");
+  return sandbox.open();
+}
+
+test("a failure opens on expected and actual, and is not rejected or waived without a note", async ({
+  sandbox,
+}) => {
+  const window = await inboxOf(sandbox, failing("T1.1"), failing("T1.2"), subjective("T1.3"));
+  await window.see(/Expected .*total 9.* Actual .*total 8/);
+
+  await window.press("Shift+N");
+  await window.see("What is wrong?");
+  await window.press("Ctrl+Enter");
+  await window.type("One short");
+  await window.press("Ctrl+Enter");
+  await window.see("T1.2", "h1");
+
+  await window.click("Approve as a waiver");
+  await window.fill("Why is it acceptable?", "Known, and harmless");
+  await window.click("Approve as a waiver");
+  await window.see("T1.3", "h1");
+
+  await window.press("A");
+  await window.fill("Why does it not apply?", "No printer here");
+  await window.click("Mark not applicable");
+  await window.see("Nothing is waiting");
+  await window.click("Checks");
+  await window.see(/rejected: One short.*waived: Known, and harmless.*not applicable: No printer here/);
+});
+
+test("open asserts are counted on Approve, and recorded as not checked one by one", async ({ sandbox }) => {
+  const asserts = ["Assert: It looks tidy", "Assert: It feels quick", "Assert: It looks friendly"];
+  const window = await inboxOf(sandbox, task("T1.1", "It pleases", "Action: `true`", ...asserts));
+  await window.control("Approve (3 unchecked)");
+  await window.press("N");
+  await window.click("Add a note or ticket");
+  await window.fill("Note", "Prices are ragged");
+  await window.fill("Ticket", "SHOP-12");
+  await window.click("Save");
+  await window.see("Prices are ragged Ticket: SHOP-12");
+
+  await window.press("U");
+  await window.control("Approve (3 unchecked)");
+  await window.click("Holds");
+  await window.click("Approve (2 unchecked)");
+  await window.see("Nothing is waiting");
+  await window.click("T1.1");
+  await window.see("2 asserts not checked one by one");
+});
+
+test("Undo takes back the last decision, and an automatic one, and the record keeps both", async ({
+  sandbox,
+}) => {
+  const window = await inboxOf(sandbox, passing("T1.1"), subjective("T1.2"), subjective("T1.3"));
+  await window.see("T1.2", "h1");
+  await window.press("Shift+Y");
+  await window.see("T1.3", "h1");
+  await window.press("U");
+  await window.see("T1.2", "h1");
+  await window.see(/Approved by you.*Undone by you/);
+
+  await window.click("T1.1");
+  await window.click("Undo", "main");
+  await window.see(/Approved automatically.*Undone by you/);
+  await window.see("0 of 3 signed off");
+});
+
+test("a held key decides once, and typing in a note decides nothing", async ({ sandbox }) => {
+  const window = await inboxOf(sandbox, subjective("T1.1"), subjective("T1.2"), subjective("T1.3"));
+  await window.see("T1.1", "h1");
+  await sandbox.exec("xdotool", "windowactivate", "--sync", await window.id());
+  await window.driver.executeScript("window.presses = 0; addEventListener('keydown', () => presses++)");
+  const presses = () => window.driver.executeScript<number>("return presses");
+
+  await sandbox.exec("xdotool", "keydown", "shift+y");
+  await window.see("T1.2", "h1");
+  await expect.poll(presses).toBeGreaterThan((await presses()) + 20);
+  await sandbox.exec("xdotool", "keyup", "shift+y");
+
+  await window.press("C");
+  await window.type("Yes, No, run");
+  await window.press("Enter");
+  expect(await (await window.field("Note")).getAttribute("value")).toBe("Yes, No, run");
+  await window.see("T1.2", "h1");
+  await window.see("1 of 3 signed off");
+  await window.control("Approve (1 unchecked)");
+});
+
+test("a Retry records every adjustment, and is not approved automatically", async ({ sandbox }) => {
+  const window = await inboxOf(
+    sandbox,
+    task("T1.1", "It sells", "Action: `echo nothing`", 'Assert: Console contains "tea in north"'),
+    task("T1.2", "It stocks", "Setup: `echo tea > stock`", "Action: `rm stock`", "Assert: Exit code 0"),
+  );
+  await window.click("Retry");
+  await window.fill("Timeout", "90");
+  await window.fill("Variables", "REGION=north");
+  await (
+    await window.field("First run the Setup of")
+  )
+    .findElement({ css: "[value='T1.2']" })
+    .then((it) => it.click());
+  await window.fill("Command of step 1", "echo $(cat stock) in $REGION");
+  await window.click("Run again");
+  await window.click("Trust and run");
+
+  await window.see("attempt 2");
+  await window.see(/Timeout 90 s REGION=north Command changed to: .* The Setup of T1.2 ran first/);
+  await window.see("it ran with adjustments");
+  await window.control("Approve");
+});
+
+test("an edit to a rejected task is shown before it can be approved", async ({ sandbox }) => {
+  const window = await inboxOf(sandbox, failing("T1.1"));
+  await window.fill("Note", "The total is one short");
+  await window.click("Reject");
+  await window.see("Nothing is waiting");
+
+  sandbox.write("tasks.md", failing("T1.1").replace('"total 9"', '"total"'));
+  expect((await sandbox.cli("run", "tasks.md")).code).toBe(3);
+  await window.see("The text changed since attempt 1 was rejected");
+  expect(await window.text("del")).toContain('Console contains "total 9"');
+  expect(await window.text("ins")).toContain('Console contains "total"');
+  await window.see("The total is one short");
+});
+
+test("Copy bug report puts Markdown on the clipboard", async ({ sandbox }) => {
+  const window = await inboxOf(sandbox, failing("T1.1"));
+  await window.click("Copy bug report");
+  await window.see("Bug report copied");
+  await window.click("Reject");
+  const box = await window.field("What is wrong?");
+  await window.press("Ctrl+V");
+  const commit = await sandbox.exec("git", "rev-parse", "--short=7", "HEAD");
+  for (const part of ["It adds up", "echo total 8", "total 9", commit]) {
+    await expect.poll(() => box.getAttribute("value")).toContain(part);
+  }
+});
+
+test("markup in a title, a step, a log and a note shows as text", async ({ sandbox }) => {
+  const markup = (where: string) => `<img src=x><u>${where}</u>`;
+  const window = await inboxOf(
+    sandbox,
+    task(
+      "T1.1",
+      markup("title"),
+      `Action: \`printf '${markup("%s")}' log\``,
+      `Assert: It looks ${markup("step")}`,
+    ),
+  );
+  await window.fill("Note", markup("note"));
+  await window.click("Reject");
+  await window.see("Nothing is waiting");
+  await window.click("T1.1");
+  for (const where of ["title", "step", "log", "note"]) await window.see(markup(where));
+  expect(await window.driver.findElements({ css: "img[src=x], u" })).toEqual([]);
+});

@@ -1,0 +1,37 @@
+// Takes the manual's pictures of the demo. scripts/screenshots runs it.
+import { join } from "node:path";
+import { REPOSITORY, test } from "./harness";
+
+test("the manual's pictures", async ({ sandbox }) => {
+  const window = await sandbox.open({ args: ["--demo"], size: [1360, 820] });
+  const take = (name: string) => window.screenshot(join(REPOSITORY, "docs/images", `${name}.png`));
+  await window.trustAndRun();
+  await window.see("3 approved · 1 failed");
+  await window.click("Review");
+  await window.see("Expected");
+  await window.fill("Note", "the coupon is taken off twice");
+  await window.click("Reject");
+
+  await window.see("Screenshots · 1");
+  await window.click("Approve");
+  await window.control("Done");
+  await window.click("Done");
+  await window.see("Screenshots · 1");
+  await window.click("Approve");
+  await window.see("T2.4", "h1");
+
+  // A second attempt has an approved screenshot to be compared with.
+  await window.click("Checks");
+  await window.click("Run T2.2");
+  await window.click("Review it");
+  await window.see("Screenshots · 1");
+  await window.click("Holds");
+  await window.see("judged by you");
+  await window.seeNo("Approved T2.3");
+  await take("review");
+
+  await window.click("Checks");
+  await window.click("T2.1");
+  await window.see("Expected");
+  await take("checks");
+});

@@ -1,0 +1,82 @@
+// Ordinary test plans and checklists.
+import { expect } from "vitest";
+import { test } from "./harness";
+
+const CHECKLIST = `# Opening the shop
+
+## Outside
+
+- [ ] The sign is lit
+- [x] The step is swept
+- [ ] The awning is out
+
+## Inside
+
+- [ ] The float is counted
+- [ ] The kettle is on
+`;
+
+const PLAN = `# Refunds
+
+Sign in as a **manager** first. <script>document.title = "ran"</script> ![plan](https://example.invalid/a.png)
+
+## Refund in cash
+
+Steps:
+1. Open the ledger with \`touch ledger\`
+2. Press Refund
+
+Expected: The drawer opens
+`;
+
+test("a checklist takes one key a row, and is resumed after a restart", async ({ sandbox }) => {
+  sandbox.write("qa/checklist.md", CHECKLIST);
+  sandbox.write("countersign.toml", 'plans = ["qa/checklist.md"]\n');
+  const window = await sandbox.open();
+  await window.see("5 never run");
+  await window.see("The sign is lit", "tr[aria-current=true]");
+  await window.press("Y", "Y", "N");
+  await window.fill("What is wrong?", "It is torn");
+  await window.press("Ctrl+Enter");
+  await window.see("2 approved · 1 rejected · 2 never run");
+
+  await window.kill();
+  const reopened = await sandbox.open();
+  await reopened.see("rejected: It is torn");
+  await reopened.see("The float is counted", "tr[aria-current=true]");
+  await reopened.press("Y", "U");
+  await reopened.see("2 approved · 1 rejected · 1 waiting · 1 never run");
+  await reopened.press("Y", "Y");
+  await reopened.see("4 approved · 1 rejected");
+});
+
+test("a suggested plan is added, and its case is guided with the plan's prose beside it", async ({
+  sandbox,
+}) => {
+  sandbox.write("docs/manual-tests.md", PLAN);
+  const window = await sandbox.open();
+  await window.click("docs/manual-tests.md");
+  await window.click("Add this plan");
+  await window.see("1 never run");
+  expect(sandbox.read("countersign.toml")).toContain("docs/manual-tests.md");
+
+  await window.click("Run what is not signed off");
+  await window.click("Review");
+  await window.see("Sign in as a manager first.");
+  expect(await window.driver.findElements({ css: "main script, main img[src^=http]" })).toEqual([]);
+  expect(sandbox.has("ledger")).toBe(false);
+  await window.click("Run");
+  await expect.poll(() => sandbox.has("ledger")).toBe(true);
+  await window.click("Done");
+  await window.see("Press Refund", "[aria-current=step]");
+
+  await window.kill();
+  const reopened = await sandbox.open();
+  await reopened.see("Press Refund", "[aria-current=step]");
+  await reopened.click("Done");
+  await reopened.see("The drawer opens", "[aria-current=step]");
+  await reopened.click("Holds");
+  await reopened.see("judged by you");
+  await reopened.click("Approve");
+  await reopened.see("Gate open");
+});

@@ -1,0 +1,22 @@
+// Markdown as elements. Its HTML stays text, and nothing is fetched.
+import Markdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+
+const INERT: Components = {
+  a: ({ children, href }) => <u title={href}>{children}</u>,
+  img: ({ alt }) => <span className="muted">[image: {alt}]</span>,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+  h1: "h3",
+  h2: "h3",
+  h4: "h3",
+  h5: "h3",
+  h6: "h3",
+};
+
+export default function InertMarkdown({ markdown }: { markdown: string }) {
+  return (
+    <Markdown remarkPlugins={[remarkGfm]} components={INERT}>
+      {markdown}
+    </Markdown>
+  );
+}
