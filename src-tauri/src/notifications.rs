@@ -33,7 +33,7 @@ impl Arrivals {
         }
         self.announced_at = Some(Instant::now());
         // Desktops read a notification's body as markup, so the check's own words go in its title.
-        let title = format!("{} {}", first.task_id, first.title).replace(char::is_control, " ");
+        let title = first.title.replace(char::is_control, " ");
         let body = match inbox.waiting.len() - 1 {
             0 => "It waits for you in Countersign.".to_owned(),
             others => format!("It waits for you in Countersign, with {others} more."),

@@ -64,7 +64,7 @@ for (const theme of ["light", "dark"] as const) {
     await auditDialog("Reject", "Shift+N", "What is wrong?");
     await window.fill("Note", "One short");
     await window.click("Reject");
-    await window.see("Rejected T2.1");
+    await window.see("T2.2", "h1");
     await window.click("T2.3");
     await audit("manual step", "Done up to here");
 

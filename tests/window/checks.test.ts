@@ -105,6 +105,9 @@ test("with the setting on, an approval ticks the task's box", async ({ sandbox }
   await window.see("T1.2 It reads well", "h1");
   await window.click("shop");
   await window.click("Tick a task's checkbox when it is approved");
+  await expect
+    .poll(() => sandbox.read(`${sandbox.home}/.config/countersign/preferences.json`))
+    .toContain('"tick": true');
   await window.click("Approve");
   await expect.poll(() => sandbox.read("tasks.md")).toBe(text.replace("[ ] **T1.2", "[x] **T1.2"));
 });

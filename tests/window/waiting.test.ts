@@ -117,5 +117,5 @@ test("a new item is announced while the reviewer is in another program", async (
   );
 
   await sandbox.cli("run", "tasks.md");
-  await expect.poll(() => heard).toContain("T1.1 The receipt is <b>clear</b>");
+  await expect.poll(() => heard).toContain("The receipt is <b>clear</b>");
 });

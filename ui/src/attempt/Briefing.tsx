@@ -12,6 +12,8 @@ import { describeDecision } from "./describe";
 export function Briefing({ view }: { view: AttemptView }) {
   const { attempt, summary, checkpoint_reason, earlier, adjustments } = view;
   const isAsked = summary.ending !== null && summary.question !== null && summary.decision === null;
+  // That a manual case needs a person goes without saying.
+  const isPlainCase = attempt.check.kind === "case" && !view.approval_is_waiver;
   const reason = attempt.finish?.reason;
   const latest = view.recent.at(-1)?.attempt;
   return (
@@ -24,7 +26,7 @@ export function Briefing({ view }: { view: AttemptView }) {
           </p>
         </Notice>
       )}
-      {isAsked && checkpoint_reason ? (
+      {isAsked && !isPlainCase && checkpoint_reason ? (
         <Notice tone={summary.failed ? "bad" : "neutral"}>
           <p>
             Why you are asked: {checkpoint_reason.replace(/\.$/, "")}.{" "}

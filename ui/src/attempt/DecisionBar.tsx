@@ -9,7 +9,7 @@ import { useKey } from "../keys/commands";
 import { Button } from "../parts/Button";
 import { StateIcon } from "../parts/StateIcon";
 import { dotted, sentence, when } from "../parts/wording";
-import { describeDecision, describeOutcome, isBusy, nameOf, shownState } from "./describe";
+import { describeDecision, describeOutcome, isBusy, nameOf, shortNameOf, shownState } from "./describe";
 import { RetryButton, StartButton } from "./Rerun";
 import { RulingDialog } from "./RulingDialog";
 import { announceDecision, takeBack, useUndoKey } from "./undo";
@@ -31,7 +31,7 @@ export function DecisionBar({ view, onDecided }: Props) {
   const [note, setNote] = useState("");
   const ruling = useChange(async ({ ruling, note }: { ruling: Ruling; note: string }) => {
     await decide(summary.attempt, ruling, note);
-    announceDecision(summary.attempt, `${DONE[ruling]} ${summary.task_id}`);
+    announceDecision(summary.attempt, `${DONE[ruling]} ${shortNameOf(summary.task_id, summary.title)}`);
   });
   const rule = (chosen: Ruling, note: string) =>
     ruling.mutate(

@@ -1,7 +1,7 @@
 // The buttons beneath a step that a person does or judges.
 import { Play } from "lucide-react";
 import { useState } from "react";
-import type { Answer, AttemptId, AttemptView, Reply, Step } from "../api/bindings";
+import type { Answer, AttemptId, AttemptView, Reply, SnippetRequest, Step } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { answer, doneUpTo, giveVariables, runSnippet, withdrawAnswer } from "../api/review";
 import { Button } from "../parts/Button";
@@ -31,6 +31,7 @@ function Unanswered({ view, position, step }: Props) {
   const { id } = view.attempt;
   const isOpen = view.open_step === position;
   const isAssert = step.field === "assert";
+  const snippets = step.body.kind === "manual" ? step.body.snippets : [];
   const [isBlocking, setIsBlocking] = useState(false);
   const say = useChange((reply: Reply) => answer(id, { step: position, reply, note: null, ticket: null }));
   const skipAhead = useChange(() => doneUpTo(id, position));
@@ -47,9 +48,13 @@ function Unanswered({ view, position, step }: Props) {
   }
   return (
     <>
-      {step.body.kind === "manual" && (
-        <Snippets view={view} position={position} snippets={step.body.snippets} />
-      )}
+      {snippets.length > 1 &&
+        snippets.map((code, snippet) => (
+          <div key={snippet} className="step-snippet row">
+            <code className="code-block grow">{code}</code>
+            <RunSnippet attempt={id} request={{ step: position, snippet }} code={code} />
+          </div>
+        ))}
       <div className="step-controls row wrap">
         <Button
           {...button}
@@ -67,6 +72,9 @@ function Unanswered({ view, position, step }: Props) {
         >
           {isAssert ? "Does not hold" : "Blocked"}
         </Button>
+        {snippets.length === 1 && (
+          <RunSnippet attempt={id} request={{ step: position, snippet: 0 }} code={snippets[0]} />
+        )}
       </div>
       {isBlocking && (
         <StepNote
@@ -115,16 +123,28 @@ function Answered({ view, position, step, given }: Props & { given: Answer }) {
   );
 }
 
-function Snippets({ view, position, snippets }: Omit<Props, "step"> & { snippets: string[] }) {
-  const run = useChange((snippet: number) => runSnippet(view.attempt.id, { step: position, snippet }));
-  return snippets.map((code, snippet) => (
-    <div key={snippet} className="step-snippet row">
-      <code className="code-block grow">{code}</code>
-      <Button size="small" icon={Play} disabled={run.isPending} onClick={() => run.mutate(snippet)}>
-        Run
-      </Button>
-    </div>
-  ));
+function RunSnippet({
+  attempt,
+  request,
+  code,
+}: {
+  attempt: AttemptId;
+  request: SnippetRequest;
+  code?: string;
+}) {
+  const run = useChange(() => runSnippet(attempt, request));
+  return (
+    <Button
+      size="small"
+      icon={Play}
+      title={code}
+      decides
+      disabled={run.isPending}
+      onClick={() => run.mutate()}
+    >
+      Run
+    </Button>
+  );
 }
 
 interface NoteProps extends Omit<Props, "view"> {

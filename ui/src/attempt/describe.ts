@@ -19,9 +19,15 @@ export function kindLabel({ kind, classification }: Pick<Check, "kind" | "classi
   return KINDS[kind].label ?? CLASSIFICATIONS[classification];
 }
 
-/** A check's id and title. An id that Countersign made up means nothing to a reader, and is left out. */
+/** The id of a check whose author gave it none. It means nothing to a reader. */
+const MADE_UP_ID = /^(T|case)-[0-9a-f]{6}(~\d+)?$/;
+
 export function nameOf(id: string, title: string): string {
-  return title.startsWith(id) || /^[A-Z]+-[0-9a-f]{6}(~\d+)?$/.test(id) ? title : `${id} ${title}`;
+  return title.startsWith(id) || MADE_UP_ID.test(id) ? title : `${id} ${title}`;
+}
+
+export function shortNameOf(id: string, title: string): string {
+  return MADE_UP_ID.test(id) ? title : id;
 }
 
 export function who(reviewer: string, me: string): string {
@@ -74,6 +80,6 @@ export function describeOutcome(summary: AttemptSummary): { text: string; tone: 
       if (failed > 0) return { text: total === 1 ? "failed" : `${held} of ${total} passed`, tone: "bad" };
       return summary.failed
         ? { text: "something went wrong", tone: "bad" }
-        : { text: "needs your judgment", tone: "warn" };
+        : { text: summary.kind === "case" ? "your turn" : "needs your judgment", tone: "warn" };
   }
 }

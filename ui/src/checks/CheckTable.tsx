@@ -1,8 +1,9 @@
 // Each check with its kind, its last ten results and its sign-off.
 import { Play } from "lucide-react";
 import type { BoardFile, BoardRow, CheckKey } from "../api/bindings";
-import { kindLabel, nameOf } from "../attempt/describe";
+import { kindLabel, nameOf, shortNameOf } from "../attempt/describe";
 import { useKey } from "../keys/commands";
+import { KINDS } from "../kinds";
 import { Badge } from "../parts/Badge";
 import { Button, IconButton } from "../parts/Button";
 import { InlineText } from "../parts/InlineText";
@@ -23,6 +24,7 @@ interface Props {
 
 export function CheckTable({ file, rows, current, selection, onSelect }: Props) {
   const run = useRun();
+  const hasKinds = KINDS[file.kind].label === undefined;
   const areAllSelected = rows.every((row) => selection.has(row.key));
 
   function toggle({ key }: BoardRow) {
@@ -50,7 +52,7 @@ export function CheckTable({ file, rows, current, selection, onSelect }: Props) 
         />
       </th>
       <th>Check</th>
-      <th className="column-kind">Kind</th>
+      {hasKinds && <th className="column-kind">Kind</th>}
       <th className="column-recent">Last 10 runs</th>
       <th className="column-sign-off">Sign-off</th>
       <th className="column-took">Took</th>
@@ -69,7 +71,7 @@ export function CheckTable({ file, rows, current, selection, onSelect }: Props) 
           <label>
             <input
               type="checkbox"
-              aria-label={`Select ${row.id}`}
+              aria-label={`Select ${shortNameOf(row.id, row.title)}`}
               checked={selection.has(row.key)}
               onChange={() => toggle(row)}
             />
@@ -80,9 +82,11 @@ export function CheckTable({ file, rows, current, selection, onSelect }: Props) 
             <InlineText text={nameOf(row.id, row.title)} />
           </button>
         </td>
-        <td>
-          <Badge title={`${kind} because ${row.classification_reason}`}>{kind}</Badge>
-        </td>
+        {hasKinds && (
+          <td>
+            <Badge title={`${kind} because ${row.classification_reason}`}>{kind}</Badge>
+          </td>
+        )}
         <td>
           <span className="row">
             <ResultStrip results={row.recent} />
@@ -99,7 +103,7 @@ export function CheckTable({ file, rows, current, selection, onSelect }: Props) 
         <td className="column-took muted">{took ? duration(took) : ""}</td>
         <td className="column-run">
           <IconButton
-            label={`Run ${row.id}`}
+            label={`Run ${shortNameOf(row.id, row.title)}`}
             icon={Play}
             size="small"
             disabled={!isIdle(row) || run.isPending}
@@ -127,5 +131,11 @@ export function CheckTable({ file, rows, current, selection, onSelect }: Props) 
     );
   }
 
-  return <VirtualTable {...{ file, rows, current, head, cells }} columns={7} groupAction={runGroup} />;
+  return (
+    <VirtualTable
+      {...{ file, rows, current, head, cells }}
+      columns={hasKinds ? 7 : 6}
+      groupAction={runGroup}
+    />
+  );
 }

@@ -7,6 +7,7 @@ import { useDeferredValue, useState, type ReactNode } from "react";
 import type { SearchHit } from "../api/bindings";
 import { useBoard } from "../api/checks";
 import { call } from "../api/ipc";
+import { nameOf } from "../attempt/describe";
 import { useKey, windowCommands } from "../keys/commands";
 import { KeyHint } from "../keys/KeyHint";
 import { Modal } from "../parts/Dialog";
@@ -79,7 +80,7 @@ function Finder({ onClose }: { onClose: () => void }) {
               onSelect={choose(() => navigate("checks", { file, check: row.key }))}
             >
               <StateIcon state={row.state} />
-              <span className="grow truncate">{`${row.id} ${row.title}`}</span>
+              <span className="grow truncate">{nameOf(row.id, row.title)}</span>
               <span className="palette-aside muted small truncate">{file}</span>
             </Command.Item>
           ))}
@@ -95,7 +96,7 @@ function Finder({ onClose }: { onClose: () => void }) {
               )}
             >
               <StateIcon state={hit.state} />
-              <span className="truncate">{`${hit.task_id} ${hit.title}`}</span>
+              <span className="truncate">{nameOf(hit.task_id, hit.title)}</span>
               <span className="muted small">{dotted(`attempt ${hit.number}`, when(hit.queued_at))}</span>
               <span className="mono muted truncate">{hit.excerpt}</span>
             </Command.Item>

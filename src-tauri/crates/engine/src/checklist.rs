@@ -3,6 +3,7 @@
 use crate::board::WatchedFiles;
 use crate::rerun::no_longer_there;
 use crate::{Desk, Result, Ruling, RunOptions};
+use countersign_formats::plans::DEFAULT_QUESTION;
 use countersign_model::*;
 
 /// Whether every case of `file` is one question, with no steps to follow.
@@ -10,8 +11,9 @@ pub(crate) fn is_checklist(file: &CheckFile) -> bool {
     file.kind == CheckKind::Case && file.checks.iter().all(is_one_question)
 }
 
+/// A row shows only its title, so a case that states an expected result is not one.
 fn is_one_question(check: &Check) -> bool {
-    matches!(check.steps.as_slice(), [only] if only.body == StepBody::Human)
+    matches!(check.steps.as_slice(), [only] if only.text == DEFAULT_QUESTION)
 }
 
 impl Desk {

@@ -5,7 +5,8 @@ use crate::ids::{self, Ids};
 use crate::outline::Value;
 use countersign_model::{Check, CheckKind, Field, Step, StepBody, classify};
 
-const DEFAULT_QUESTION: &str = "Worked as described?";
+/// Asked of a case that states no expected result.
+pub const DEFAULT_QUESTION: &str = "Worked as described?";
 
 #[derive(Default)]
 pub(super) struct Case {

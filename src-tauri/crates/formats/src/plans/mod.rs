@@ -16,6 +16,7 @@ mod sheet;
 mod table;
 mod table_cases;
 
+pub use case::DEFAULT_QUESTION;
 pub(crate) use sheet::read_sheet;
 
 use crate::outline::{self, Kind, Line, is_one_of, key};
