@@ -193,8 +193,11 @@ impl Desk {
     /// The shards of the latest sharded commit that never arrived, and whose checks nobody has run since.
     fn missing_shards(&self, entries: &[GateEntry]) -> Result<Vec<Shard>> {
         let mut runs = self.store.read(|reader| reader.sharded_runs(SHARDED_RUNS_CONSIDERED))?;
+        // An old bundle that is imported last must not turn the question to its own commit.
+        let head = runs.first().and_then(|_| self.project.commit());
+        let latest = runs.iter().find(|run| run.source.commit == head).or(runs.first());
         let Some((Some(Shard { count, .. }), commit)) =
-            runs.first().map(|run| (run.shard, run.source.commit.clone()))
+            latest.map(|run| (run.shard, run.source.commit.clone()))
         else {
             return Ok(Vec::new());
         };

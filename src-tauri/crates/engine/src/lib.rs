@@ -4,6 +4,7 @@
 //! store: it starts runs, answers their questions, and says what is signed off.
 
 mod board;
+mod bundle;
 mod carry;
 mod checklist;
 mod console;
@@ -28,8 +29,10 @@ mod task_job;
 mod tasks;
 mod tick;
 mod trust;
+mod upkeep;
 mod views;
 
+pub use bundle::{BundleContent, Exported, Imported};
 pub use carry::Repeat;
 pub use console::{ConsoleCopy, ConsoleMatches, ConsolePage};
 pub use countersign_capture::become_supervisor_if_asked;
@@ -49,5 +52,8 @@ pub use run::{Job, RunEvent, RunHandle, RunOptions};
 pub use suites::{
     Arrival, Ingested, Lane, LeftOut, PlannedCategory, SuiteLane, SuitePlan, SuitePlanView, SuiteRun,
     SuiteView,
+};
+pub use upkeep::{
+    Checkup, DEFAULT_DAYS_KEPT, Health, Part, Pruning, Purged, examine, verify_bundle, verify_store,
 };
 pub use views::*;

@@ -52,7 +52,7 @@ impl Desk {
         let lenders = desk.project.load(&job.check.file)?.file.checks.into_iter().filter(is_lender);
         Ok(RetryPreview {
             commands: job.commands(),
-            was_asked_for: attempt.run.host == host_name() && is_same_text,
+            was_asked_for: !attempt.imported && attempt.run.host == host_name() && is_same_text,
             editable: editable.collect(),
             setups: lenders.map(|Check { id, title, .. }| SetupChoice { id, title }).collect(),
         })
@@ -162,7 +162,7 @@ impl Desk {
 
     /// Worktrees share an inbox, and an attempt is repeated in the one that it ran in, if that is still there.
     pub(crate) fn desk_of(&self, attempt: &Attempt) -> Self {
-        let is_local = attempt.run.host == host_name();
+        let is_local = !attempt.imported && attempt.run.host == host_name();
         match is_local.then(|| self.project.sibling(Path::new(&attempt.run.source.worktree))).flatten() {
             Some(project) => Self { project: Arc::new(project), store: Arc::clone(&self.store) },
             None => self.clone(),

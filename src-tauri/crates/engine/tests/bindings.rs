@@ -12,11 +12,17 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<AttemptView>();
     types.visit::<Baseline>();
     types.visit::<Board>();
+    types.visit::<Checkup>();
     types.visit::<ConsoleCopy>();
     types.visit::<ConsoleMatches>();
     types.visit::<ConsolePage>();
     types.visit::<DraftView>();
     types.visit::<ErrorCode>();
+    types.visit::<Exported>();
+    types.visit::<Imported>();
+    types.visit::<Pruning>();
+    types.visit::<Purged>();
+    types.visit::<Verification>();
     types.visit::<hook::HookDetail>();
     types.visit::<hook::HookOptions>();
     types.visit::<HistoryChoices>();

@@ -21,3 +21,8 @@ pub fn decode(file: &str, bytes: &[u8]) -> Result<String, Diagnostic> {
     }
     Ok(if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() })
 }
+
+/// Such as "1 attempt" or "2 attempts".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

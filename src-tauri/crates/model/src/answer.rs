@@ -43,6 +43,12 @@ pub struct Answer {
     pub ticket: Option<String>,
 }
 
+impl Answer {
+    pub fn objects(&self) -> bool {
+        matches!(self.reply, Reply::DoesNotHold | Reply::Blocked)
+    }
+}
+
 /// A press of the Run button beside a manual step's code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct SnippetRequest {

@@ -37,6 +37,8 @@ pub struct Attempt {
     pub console_lines: u64,
     /// A runner is there to act on a person's answers, and to follow a Retry.
     pub awaited: bool,
+    /// It ran against another store, and came in a bundle.
+    pub imported: bool,
     #[serde(skip)]
     asked: Option<Question>,
     #[serde(skip)]
@@ -49,6 +51,7 @@ impl Attempt {
             results: vec![None; check.steps.len()],
             answers: vec![None; check.steps.len()],
             awaited: run.attended,
+            imported: false,
             id,
             run,
             check,
@@ -91,6 +94,11 @@ impl Attempt {
                 self.markups.push(markup);
             }
             Event::Asked(question) => self.asked = Some(question),
+            // Only answers given on different machines meet like this, and the objection stands.
+            Event::Answered(answer)
+                if self
+                    .answer(answer.step)
+                    .is_some_and(|it| it.objects() && it.reviewer != answer.reviewer) => {}
             Event::Answered(answer) => put(&mut self.answers, answer.step, Some(answer)),
             Event::AnswerWithdrawn { step, .. } => put(&mut self.answers, step, None),
             Event::VariablesGiven { .. } => self.asked = None,
@@ -99,7 +107,18 @@ impl Attempt {
             Event::Finished(finish) => _ = self.finish.get_or_insert(finish),
             Event::Decided(decision) => self.decisions.push(decision),
             Event::Released => self.awaited = false,
+            Event::Pruned { reviewer } => {
+                (self.evidence, self.markups, self.console, self.console_lines) = Default::default();
+                let message = format!("Its console and files were pruned by {reviewer}.");
+                self.remarks.push(Remark { severity: Severity::Warning, step: None, message });
+            }
         }
+    }
+
+    /// Its runner is out of reach from here, so what that had not finished reads as interrupted.
+    pub fn mark_imported(&mut self) {
+        (self.imported, self.awaited) = (true, false);
+        self.finish.get_or_insert_with(|| Finish::new(Ending::Interrupted));
     }
 
     pub fn ending(&self) -> Option<Ending> {
@@ -173,10 +192,16 @@ impl Attempt {
         self.decisions.iter().filter(move |it| it.verdict != Verdict::Withdrawn && !is_superseded(&it.id))
     }
 
-    /// Whether standing decisions disagree.
+    /// Whether standing decisions disagree, with each other or with an objection made on another machine.
     pub fn is_disputed(&self) -> bool {
         let mut verdicts = self.standing_decisions().map(|decision| decision.verdict);
+        let overlooks_objection = |it: &Decision| {
+            it.verdict == Verdict::Approved
+                && !it.waiver
+                && self.answers.iter().flatten().any(Answer::objects)
+        };
         verdicts.next().is_some_and(|first| verdicts.any(|other| other != first))
+            || self.standing_decisions().any(overlooks_objection)
     }
 
     pub fn decision(&self) -> Option<&Decision> {

@@ -39,10 +39,13 @@ impl ConsoleChunk {
         self.spans.iter().map(|span| u64::from(span.lines)).sum()
     }
 
+    pub fn spans_by_line(&self) -> impl Iterator<Item = &LineSpan> {
+        self.spans.iter().flat_map(|span| std::iter::repeat_n(span, span.lines as usize))
+    }
+
     /// Pairs each line of the blob's `text` with its stream and time.
     pub fn lines<'a>(&'a self, text: &'a [u8]) -> impl Iterator<Item = ConsoleLine> + 'a {
-        let spans = self.spans.iter().flat_map(|span| std::iter::repeat_n(span, span.lines as usize));
-        let numbered = (self.first_line..).zip(spans);
+        let numbered = (self.first_line..).zip(self.spans_by_line());
         numbered.zip(text.split(|&byte| byte == b'\n')).map(|((number, span), bytes)| ConsoleLine {
             number,
             step: self.step,

@@ -93,3 +93,9 @@ impl ImageDifference {
         self.changed_pixels == 0
     }
 }
+
+/// The width and height that a PNG's header states. None for anything else.
+pub fn png_size(png: &[u8]) -> Option<(u32, u32)> {
+    let (width, rest) = png.strip_prefix(b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")?.split_first_chunk()?;
+    Some((u32::from_be_bytes(*width), u32::from_be_bytes(*rest.first_chunk()?)))
+}

@@ -134,7 +134,8 @@ impl FreeText for Event {
             | Self::AnswerWithdrawn { .. }
             | Self::VariablesGiven { .. }
             | Self::SnippetRequested(_)
-            | Self::Released => {}
+            | Self::Released
+            | Self::Pruned { .. } => {}
         }
     }
 }
@@ -155,7 +156,7 @@ impl FreeText for Entry {
             Self::RunStarted(run) => run.edit_text(edit),
             Self::Attempt(_, event) => event.edit_text(edit),
             Self::Round(_, event) => event.edit_text(edit),
-            Self::StopRequested(_) | Self::RunEnded(_) => {}
+            Self::StopRequested(_) | Self::RunEnded(_) | Self::Ordered(_) | Self::Purged(_) => {}
         }
     }
 }

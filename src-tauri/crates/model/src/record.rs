@@ -17,6 +17,8 @@ pub struct RecordHeader {
     pub previous: Option<Digest>,
     pub kind: String,
     pub version: u32,
+    /// One more than the highest in the store that wrote it, so it comes after all that its writer knew of.
+    pub rank: u64,
     pub at: Timestamp,
     /// Of the entry's JSON as first written.
     pub body: Digest,
@@ -24,10 +26,21 @@ pub struct RecordHeader {
 
 impl RecordHeader {
     pub fn hash(&self) -> Digest {
-        let Self { id, origin, sequence, previous, kind, version, at, body } = self;
+        let Self { id, origin, sequence, previous, kind, version, rank, at: Timestamp(at), body } = self;
         let previous = previous.as_ref().map_or("", Digest::as_str);
-        let fields = format!("{id}\n{origin}\n{sequence}\n{previous}\n{kind}\n{version}\n{}\n{body}", at.0);
+        let fields =
+            format!("{id}\n{origin}\n{sequence}\n{previous}\n{kind}\n{version}\n{rank}\n{at}\n{body}");
         Digest::of(fields.as_bytes())
+    }
+
+    pub fn place(&self) -> ChainPlace {
+        ChainPlace { origin: self.origin.clone(), sequence: self.sequence }
+    }
+
+    /// The rewrite that a [`Purge`] has to vouch for if this record holds `body`. None if that is as first written.
+    pub fn rewrite_to(&self, body: &str) -> Option<(Digest, Digest)> {
+        let digest = Digest::of(body.as_bytes());
+        (digest != self.body).then(|| (self.body.clone(), digest))
     }
 }
 
@@ -41,6 +54,8 @@ pub enum Entry {
     Attempt(AttemptId, Event),
     /// With the round's name.
     Round(String, RoundEvent),
+    Ordered(Succession),
+    Purged(Purge),
 }
 
 /// Something that happened to an attempt.
@@ -77,6 +92,10 @@ pub enum Event {
     Decided(Decision),
     /// The runner of an attended run has stopped waiting for this attempt's answers.
     Released,
+    /// Its console and files were removed from this store, to free space.
+    Pruned {
+        reviewer: String,
+    },
 }
 
 /// Written for every check of a run before the first starts, so that a crash leaves no earlier approval standing.
@@ -105,7 +124,21 @@ impl Entry {
             Self::RunEnded(_) => "run_ended",
             Self::Attempt(_, event) => event.kind(),
             Self::Round(..) => "round",
+            Self::Ordered(_) => "ordered",
+            Self::Purged(_) => "purged",
         }
+    }
+
+    pub fn attempt(&self) -> Option<&AttemptId> {
+        match self {
+            Self::Attempt(attempt, _) => Some(attempt),
+            _ => None,
+        }
+    }
+
+    /// Whether pruning its attempt frees its blobs.
+    pub fn is_prunable(&self) -> bool {
+        matches!(self, Self::Attempt(_, Event::Console(_) | Event::Attached(_) | Event::MarkedUp(_)))
     }
 
     /// The blobs that it refers to.
@@ -121,6 +154,14 @@ impl Entry {
 }
 
 impl Event {
+    /// Whether it speaks for a live runner or to one, which nobody on another machine can.
+    pub fn concerns_the_runner(&self) -> bool {
+        matches!(
+            self,
+            Self::Finished(_) | Self::Released | Self::VariablesGiven { .. } | Self::SnippetRequested(_)
+        )
+    }
+
     fn kind(&self) -> &'static str {
         match self {
             Self::Queued(_) => "queued",
@@ -139,6 +180,7 @@ impl Event {
             Self::Finished(_) => "finished",
             Self::Decided(_) => "decided",
             Self::Released => "released",
+            Self::Pruned { .. } => "pruned",
         }
     }
 }

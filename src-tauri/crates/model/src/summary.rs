@@ -34,6 +34,8 @@ pub struct AttemptSummary {
     pub duration_ms: Option<u64>,
     pub coverage: Option<f64>,
     pub launcher: Launcher,
+    /// It ran against another store, and came in a bundle.
+    pub imported: bool,
     pub host: String,
     pub worktree: String,
     pub branch: Option<String>,
@@ -72,6 +74,7 @@ impl AttemptSummary {
             duration_ms: attempt.finish.as_ref().map(|finish| finish.duration_ms),
             coverage: attempt.finish.as_ref().and_then(|finish| finish.coverage),
             launcher: run.launcher,
+            imported: attempt.imported,
             host: run.host.clone(),
             worktree: run.source.worktree.clone(),
             branch: run.source.branch.clone(),

@@ -7,6 +7,7 @@ CREATE TABLE records (
     previous TEXT,
     kind TEXT NOT NULL,
     version INTEGER NOT NULL,
+    rank INTEGER NOT NULL, -- above that of every record which its writer knew
     at INTEGER NOT NULL,
     body_digest TEXT NOT NULL,
     hash TEXT NOT NULL,
@@ -15,12 +16,14 @@ CREATE TABLE records (
     UNIQUE (origin, sequence)
 ) STRICT;
 CREATE INDEX records_by_attempt ON records (attempt) WHERE attempt IS NOT NULL;
+CREATE INDEX purges ON records (rank) WHERE kind = 'purged';
 
 -- The end of each origin's chain, so that a removed last record is noticed.
 CREATE TABLE origins (
     id TEXT PRIMARY KEY,
     sequence INTEGER NOT NULL,
     hash TEXT,
+    rank INTEGER NOT NULL DEFAULT 0,
     home TEXT UNIQUE -- the database file that writes this chain; null for imported ones
 ) STRICT, WITHOUT ROWID;
 
@@ -48,6 +51,8 @@ CREATE TABLE round_records (record INTEGER PRIMARY KEY, name TEXT NOT NULL, sign
 CREATE TABLE attempts (
     position INTEGER PRIMARY KEY, -- of its `queued` record
     id TEXT NOT NULL UNIQUE,
+    origin TEXT NOT NULL,
+    sequence INTEGER NOT NULL,
     run TEXT NOT NULL,
     key TEXT NOT NULL,
     text TEXT NOT NULL,
@@ -74,12 +79,23 @@ CREATE INDEX attempts_by_task_id ON attempts (task_id);
 CREATE INDEX attempts_by_branch ON attempts (branch) WHERE branch IS NOT NULL;
 CREATE INDEX attempts_by_reviewer ON attempts (reviewer) WHERE reviewer IS NOT NULL;
 CREATE INDEX attempts_by_run ON attempts (run);
+CREATE INDEX attempts_by_place ON attempts (key, origin, sequence);
 CREATE INDEX attempts_by_retries ON attempts (retries) WHERE retries IS NOT NULL;
 CREATE INDEX latest_attempts ON attempts (key) WHERE latest;
 CREATE INDEX live_attempts ON attempts (run) WHERE live;
 CREATE INDEX inbox ON attempts (position) WHERE needs_person AND (latest OR live);
-CREATE INDEX reviewed_attempts ON attempts (key) WHERE reviewer IS NOT NULL;
+CREATE INDEX reviewed_attempts ON attempts (key, origin, sequence) WHERE reviewer IS NOT NULL;
 CREATE INDEX attempts_by_decision_time ON attempts (decided_at) WHERE decided_at IS NOT NULL;
+
+CREATE TABLE successions (
+    record INTEGER PRIMARY KEY,
+    key TEXT NOT NULL,
+    earlier_origin TEXT NOT NULL,
+    earlier_sequence INTEGER NOT NULL,
+    later_origin TEXT NOT NULL,
+    later_sequence INTEGER NOT NULL
+) STRICT;
+CREATE INDEX successions_by_key ON successions (key);
 
 CREATE TABLE chunks (
     record INTEGER PRIMARY KEY,

@@ -6,15 +6,12 @@ use std::sync::Arc;
 
 impl Reader<'_> {
     pub fn attempt(&self, id: &AttemptId) -> Result<Option<Attempt>> {
-        self.replay(id, "SELECT at, body FROM records WHERE attempt = ? ORDER BY position")
+        self.replay(id, "true")
     }
 
     /// Quicker where only its state matters. Its console counts as empty.
     pub fn attempt_without_console(&self, id: &AttemptId) -> Result<Option<Attempt>> {
-        self.replay(
-            id,
-            "SELECT at, body FROM records WHERE attempt = ? AND kind != 'console' ORDER BY position",
-        )
+        self.replay(id, "kind != 'console'")
     }
 
     /// The ids that start with `prefix`; two at most, which is enough to know that it is ambiguous.
@@ -28,22 +25,32 @@ impl Reader<'_> {
         Ok(serde_json::from_slice(&self.required_blob(blob)?)?)
     }
 
-    fn replay(&self, id: &AttemptId, query: &str) -> Result<Option<Attempt>> {
-        let mut attempt: Option<Attempt> = None;
-        for (at, body) in self.rows::<(i64, String)>(query, [id.as_str()])? {
-            let Entry::Attempt(_, event) = serde_json::from_str(&body)? else { continue };
-            match (&mut attempt, event) {
-                (Some(attempt), event) => attempt.apply(event, Timestamp(at)),
-                (None, Event::Queued(queued)) => {
-                    let (run, check) = (self.run(&queued.run)?, self.check(&queued.check)?);
-                    attempt =
-                        Some(Attempt::new(id.clone(), Arc::new(run), Arc::new(check), queued, Timestamp(at)));
-                }
-                (None, _) => {
-                    return Err(StoreError::Damaged(format!("the first record of attempt {id} is missing")));
-                }
+    /// Of the records that meet an SQL `condition`, in an order that is the same in every store that has them.
+    fn replay(&self, id: &AttemptId, condition: &str) -> Result<Option<Attempt>> {
+        let query = format!(
+            "SELECT at, body, origin, home IS NULL FROM records LEFT JOIN origins ON origins.id = origin
+             WHERE attempt = ? AND {condition} ORDER BY records.rank, origin"
+        );
+        let mut records = self.rows::<(i64, String, String, bool)>(&query, [id.as_str()])?.into_iter();
+        let Some((at, body, own_origin, is_imported)) = records.next() else { return Ok(None) };
+        let Entry::Attempt(_, Event::Queued(queued)) = serde_json::from_str(&body)? else {
+            // A person's decision travels even where its attempt does not.
+            let is_unknown = self.summary(id)?.is_none();
+            let missing = || StoreError::Damaged(format!("the first record of attempt {id} is missing"));
+            return if is_unknown { Ok(None) } else { Err(missing()) };
+        };
+        let (run, check) = (self.run(&queued.run)?, self.check(&queued.check)?);
+        let mut attempt = Attempt::new(id.clone(), Arc::new(run), Arc::new(check), queued, Timestamp(at));
+        for (at, body, origin, came_in_a_bundle) in records {
+            if let Entry::Attempt(_, event) = serde_json::from_str(&body)?
+                && !(event.concerns_the_runner() && came_in_a_bundle && origin != own_origin)
+            {
+                attempt.apply(event, Timestamp(at));
             }
         }
-        Ok(attempt)
+        if is_imported {
+            attempt.mark_imported();
+        }
+        Ok(Some(attempt))
     }
 }

@@ -44,7 +44,9 @@ impl Writer<'_> {
             params![blob.digest.as_str(), blob.size as i64, blob.compressed, inline],
         )?;
         if added > 0 && inline.is_none() {
-            write_whole(&self.blob_path(&blob.digest), &blob.data, self.durability)?;
+            let path = self.blob_path(&blob.digest);
+            write_whole(&path, &blob.data, self.durability)?;
+            self.new_files.borrow_mut().push(path);
         }
         Ok(())
     }
@@ -69,7 +71,24 @@ impl Reader<'_> {
         Ok(Some(if compressed { zstd::decode_all(data.as_slice()).map_err(damaged)? } else { data }))
     }
 
-    pub(crate) fn required_blob(&self, digest: &Digest) -> Result<Vec<u8>> {
+    pub fn has_blob(&self, digest: &Digest) -> Result<bool> {
+        Ok(self.value::<bool>("SELECT 1 FROM blobs WHERE digest = ?", [digest.as_str()])?.is_some())
+    }
+
+    /// The bytes that it takes on the disk: 0 if it is not there.
+    pub(crate) fn stored_size(&self, digest: &Digest) -> Result<u64> {
+        Ok(
+            match self
+                .value::<Option<i64>>("SELECT length(data) FROM blobs WHERE digest = ?", [digest.as_str()])?
+            {
+                Some(Some(inline)) => inline as u64,
+                Some(None) => fs::metadata(self.blob_path(digest)).map_or(0, |file| file.len()),
+                None => 0,
+            },
+        )
+    }
+
+    pub fn required_blob(&self, digest: &Digest) -> Result<Vec<u8>> {
         self.blob(digest)?.ok_or_else(|| StoreError::Damaged(format!("blob {digest} is missing")))
     }
 

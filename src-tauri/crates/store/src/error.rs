@@ -64,3 +64,10 @@ impl From<serde_json::Error> for StoreError {
         Self::Damaged(format!("a record cannot be read ({error})"))
     }
 }
+
+/// For reading the store while writing a file. [`io::Error::downcast`] gives it back.
+impl From<StoreError> for io::Error {
+    fn from(error: StoreError) -> Self {
+        Self::other(error)
+    }
+}

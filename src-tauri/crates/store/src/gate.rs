@@ -2,7 +2,7 @@
 
 use crate::{Reader, Result};
 use countersign_model::{AttemptId, AttemptSummary, CheckKey, Entry, Run, Scope};
-use rusqlite::params;
+use rusqlite::named_params;
 
 impl Reader<'_> {
     /// Every check that has an attempt.
@@ -20,11 +20,11 @@ impl Reader<'_> {
         branch: Option<&str>,
         scope: &Scope,
     ) -> Result<Option<AttemptSummary>> {
-        let query = "SELECT summary FROM attempts
-                     WHERE key = ?1 AND (state NOT IN ('waiting', 'skipped') OR summary ->> 'failed')
-                       AND iif(?3 IS NULL, branch IS NULL OR branch = ?2, round = ?3 AND environment IS ?4)
-                     ORDER BY position DESC LIMIT 1";
-        Ok(self.json_rows(query, params![key.as_str(), branch, scope.round, scope.environment])?.pop())
+        let condition = "(state NOT IN ('waiting', 'skipped') OR summary ->> 'failed')
+             AND iif(:round IS NULL, branch IS NULL OR branch = :branch, round = :round AND environment IS :environment)";
+        let values =
+            named_params! { ":branch": branch, ":round": scope.round, ":environment": scope.environment };
+        self.last_attempt_where(key, condition, values)
     }
 
     /// The runs that were shards, newest first.

@@ -3,6 +3,7 @@
 use crate::blobs::PackedBlob;
 use crate::{Durability, Result, Store, StoreError};
 use countersign_model::{Digest, Entry, Timestamp};
+use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
@@ -31,7 +32,8 @@ impl Journal {
         let failure = Arc::new(OnceLock::new());
         let failed = Arc::clone(&failure);
         std::thread::spawn(move || {
-            while let Some(batch) = Batch::collect(&receiver) {
+            let mut unnamed = HashMap::new();
+            while let Some(batch) = Batch::collect(&receiver, &mut unnamed) {
                 // After a gap, later records could make an attempt look better than it was.
                 if failed.get().is_none()
                     && let Err(error) = batch.commit(&store)
@@ -82,16 +84,22 @@ struct Batch {
 }
 
 impl Batch {
-    fn collect(receiver: &Receiver<Message>) -> Option<Self> {
+    /// A blob waits in `unnamed` for its entry: committed alone, a purge or a prune could sweep it away.
+    fn collect(receiver: &Receiver<Message>, unnamed: &mut HashMap<Digest, PackedBlob>) -> Option<Self> {
         let mut next = Some(receiver.recv().ok()?);
         let (mut batch, mut bytes, deadline) = (Self::default(), 0, Instant::now() + BATCH_TIME);
         while let Some(message) = next {
             match message {
-                Message::Entries(entries, at) => batch.entries.extend(entries.into_iter().map(|it| (it, at))),
+                Message::Entries(entries, at) => {
+                    batch
+                        .blobs
+                        .extend(entries.iter().flat_map(Entry::blobs).filter_map(|it| unnamed.remove(it)));
+                    batch.entries.extend(entries.into_iter().map(|entry| (entry, at)));
+                }
                 Message::Blob(digest, data) => {
-                    let blob = PackedBlob::new(digest, data);
+                    let blob = PackedBlob::new(digest.clone(), data);
                     bytes += blob.data.len();
-                    batch.blobs.push(blob);
+                    unnamed.insert(digest, blob);
                 }
                 Message::Flush(waiter) => return Some(Self { _waiter: Some(waiter), ..batch }),
             }

@@ -1,13 +1,75 @@
-//! Adding to the hash chain.
+//! Adding to the hash chain, and walking along it.
 
 use crate::{Reader, Result, StoreError, Writer};
-use countersign_model::{Digest, ENTRY_VERSION, Entry, OriginId, RecordHeader, RecordId, Timestamp};
-use rusqlite::params;
+use countersign_model::*;
+use rusqlite::{Row, params};
+
+/// Bounds the memory of a walk, and lets its visitor write.
+const RECORDS_PER_PAGE: i64 = 500;
+pub(crate) const RECORD_COLUMNS: &str =
+    "position, id, origin, sequence, previous, kind, version, rank, at, body_digest, hash, body, attempt";
 
 pub(crate) struct ChainEnd {
     origin: OriginId,
     sequence: u64,
     hash: Option<Digest>,
+    /// The highest in the whole store.
+    rank: u64,
+}
+
+/// A row of `records`.
+pub(crate) struct StoredRecord {
+    pub(crate) position: i64,
+    pub(crate) header: RecordHeader,
+    pub(crate) hash: Digest,
+    pub(crate) body: Option<String>,
+    pub(crate) attempt: Option<AttemptId>,
+}
+
+impl TryFrom<&Row<'_>> for StoredRecord {
+    type Error = rusqlite::Error;
+
+    fn try_from(row: &Row) -> rusqlite::Result<Self> {
+        let text = |column| row.get::<_, String>(column);
+        let header = RecordHeader {
+            id: text(1)?.into(),
+            origin: text(2)?.into(),
+            sequence: row.get::<_, i64>(3)? as u64,
+            previous: row.get::<_, Option<String>>(4)?.map(Digest::from),
+            kind: text(5)?,
+            version: row.get(6)?,
+            rank: row.get::<_, i64>(7)? as u64,
+            at: Timestamp(row.get(8)?),
+            body: text(9)?.into(),
+        };
+        let attempt = row.get::<_, Option<String>>(12)?.map(AttemptId::from);
+        Ok(Self { position: row.get(0)?, header, hash: text(10)?.into(), body: row.get(11)?, attempt })
+    }
+}
+
+/// The records that have a body, in order of arrival.
+pub(crate) struct Walk {
+    after: i64,
+    page: std::vec::IntoIter<StoredRecord>,
+}
+
+impl Walk {
+    pub(crate) fn after(position: i64) -> Self {
+        Self { after: position, page: Vec::new().into_iter() }
+    }
+
+    pub(crate) fn next(&mut self, reader: &Reader) -> Result<Option<(StoredRecord, Entry)>> {
+        if self.page.len() == 0 {
+            let query = format!(
+                "SELECT {RECORD_COLUMNS} FROM records WHERE position > ? AND body IS NOT NULL ORDER BY position LIMIT ?"
+            );
+            self.page = reader.rows(&query, [self.after, RECORDS_PER_PAGE])?.into_iter();
+        }
+        let Some(record) = self.page.next() else { return Ok(None) };
+        self.after = record.position;
+        let entry = serde_json::from_str(record.body.as_deref().unwrap_or_default())?;
+        Ok(Some((record, entry)))
+    }
 }
 
 impl Writer<'_> {
@@ -28,30 +90,35 @@ impl Writer<'_> {
             previous: end.hash,
             kind: entry.kind().to_owned(),
             version: ENTRY_VERSION,
+            rank: end.rank + 1,
             at,
             body: Digest::of(body.as_bytes()),
         };
         let hash = header.hash();
-        self.insert_record(&header, &hash, Some((entry, &body)))?;
-        self.chain_end =
-            Some(ChainEnd { origin: header.origin, sequence: header.sequence, hash: Some(hash) });
-        Ok(())
+        let position = self.insert_record(&header, &hash, Some((entry, &body)))?;
+        let (place, rank) = (header.place(), header.rank);
+        self.chain_end = Some(ChainEnd {
+            origin: header.origin.clone(),
+            sequence: place.sequence,
+            hash: Some(hash),
+            rank,
+        });
+        if let Entry::Attempt(_, Event::Queued(queued)) = entry {
+            self.follow_other_origins(&queued.key, &place)?;
+        }
+        self.update_views(position, &header, entry)
     }
 
-    /// `content` is the entry and its JSON as hashed.
-    fn insert_record(
-        &mut self,
+    /// `content` is the entry and its JSON. Returns the record's position.
+    pub(crate) fn insert_record(
+        &self,
         header: &RecordHeader,
         hash: &Digest,
         content: Option<(&Entry, &str)>,
-    ) -> Result<()> {
-        let attempt = match content {
-            Some((Entry::Attempt(attempt, _), _)) => Some(attempt.as_str()),
-            _ => None,
-        };
+    ) -> Result<i64> {
         self.execute(
-            "INSERT INTO records (id, origin, sequence, previous, kind, version, at, body_digest, hash, body, attempt)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO records (id, origin, sequence, previous, kind, version, rank, at, body_digest, hash, body, attempt)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 header.id.as_str(),
                 header.origin.as_str(),
@@ -59,29 +126,30 @@ impl Writer<'_> {
                 header.previous.as_ref().map(Digest::as_str),
                 header.kind,
                 header.version,
+                header.rank as i64,
                 header.at.0,
                 header.body.as_str(),
                 hash.as_str(),
                 content.map(|(_, json)| json),
-                attempt,
+                content.and_then(|(entry, _)| entry.attempt()).map(AttemptId::as_str),
             ],
         )?;
-        let position = self.connection.last_insert_rowid();
-        content.map_or(Ok(()), |(entry, _)| self.update_views(position, entry, header.at))
+        Ok(self.connection.last_insert_rowid())
     }
 
     fn load_chain_end(&self) -> Result<ChainEnd> {
         let origin = self.store.own_origin(self.connection)?;
-        let rows: Vec<(i64, Option<String>)> =
-            self.rows("SELECT sequence, hash FROM origins WHERE id = ?", [origin.as_str()])?;
-        let (sequence, hash) = rows.into_iter().next().unwrap_or_default();
-        Ok(ChainEnd { origin, sequence: sequence as u64, hash: hash.map(Digest::from) })
+        let query = "SELECT sequence, hash, (SELECT max(rank) FROM origins) FROM origins WHERE id = ?";
+        let rows: Vec<(i64, Option<String>, i64)> = self.rows(query, [origin.as_str()])?;
+        let (sequence, hash, rank) = rows.into_iter().next().unwrap_or_default();
+        Ok(ChainEnd { origin, sequence: sequence as u64, hash: hash.map(Digest::from), rank: rank as u64 })
     }
 
-    pub(crate) fn save_chain_end(&self) -> Result<()> {
-        if let Some(ChainEnd { origin, sequence, hash }) = &self.chain_end {
-            let values = params![*sequence as i64, hash.as_ref().map(Digest::as_str), origin.as_str()];
-            self.execute("UPDATE origins SET sequence = ?, hash = ? WHERE id = ?", values)?;
+    pub(crate) fn save_chain_end(&mut self) -> Result<()> {
+        if let Some(ChainEnd { origin, sequence, hash, rank }) = self.chain_end.take() {
+            let values =
+                params![sequence as i64, hash.as_ref().map(Digest::as_str), rank as i64, origin.as_str()];
+            self.execute("UPDATE origins SET sequence = ?, hash = ?, rank = ? WHERE id = ?", values)?;
         }
         Ok(())
     }
@@ -97,5 +165,23 @@ impl Reader<'_> {
     pub(crate) fn entry_at(&self, position: i64) -> Result<Entry> {
         let found = self.json_rows("SELECT body FROM records WHERE position = ?", [position])?.pop();
         found.ok_or_else(|| StoreError::Damaged(format!("record {position} is missing")))
+    }
+
+    /// Whether the chain of `origin` is written by another store.
+    pub(crate) fn is_imported(&self, origin: &OriginId) -> Result<bool> {
+        Ok(self.value("SELECT home IS NULL FROM origins WHERE id = ?", [origin.as_str()])?.unwrap_or(true))
+    }
+
+    /// Shows `visit` the records that meet an SQL `condition`, one at a time. It must not write.
+    pub(crate) fn visit_records<E: From<StoreError>>(
+        &self,
+        condition: &str,
+        mut visit: impl FnMut(StoredRecord) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let query = format!("SELECT {RECORD_COLUMNS} FROM records WHERE {condition}");
+        let mut statement = self.connection.prepare(&query).map_err(StoreError::from)?;
+        let mut records =
+            statement.query_map([], |row| StoredRecord::try_from(row)).map_err(StoreError::from)?;
+        records.try_for_each(|record| visit(record.map_err(StoreError::from)?))
     }
 }

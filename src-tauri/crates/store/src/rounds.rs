@@ -13,7 +13,8 @@ impl Reader<'_> {
     }
 
     pub fn round(&self, name: &str) -> Result<Option<Round>> {
-        let query = "SELECT at, body FROM round_records JOIN records ON position = record WHERE name = ? ORDER BY record";
+        let query = "SELECT at, body FROM round_records JOIN records ON position = record WHERE name = ?
+                     ORDER BY rank, origin";
         let mut events = Vec::new();
         for (at, body) in self.rows::<(i64, String)>(query, [name])? {
             if let Entry::Round(_, event) = serde_json::from_str(&body)? {

@@ -85,10 +85,8 @@ impl Writer<'_> {
             Ok(true)
         };
         let claimed = is_near("<")? || is_near(">")?;
-        if claimed {
-            self.execute("UPDATE chunks SET indexed = 1 WHERE record = ?", [record])?;
-        }
-        Ok(claimed)
+        // A chunk that was pruned has no row.
+        Ok(claimed && self.execute("UPDATE chunks SET indexed = 1 WHERE record = ?", [record])? > 0)
     }
 }
 

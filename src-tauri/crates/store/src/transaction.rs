@@ -5,8 +5,10 @@ use crate::{Result, Store, StoreError};
 use countersign_model::AttemptId;
 use rusqlite::{Connection, OptionalExtension, Params, TransactionBehavior};
 use serde::de::DeserializeOwned;
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::ops::Deref;
+use std::path::PathBuf;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
@@ -27,6 +29,14 @@ pub struct Writer<'a> {
     pub(crate) chain_end: Option<ChainEnd>,
     /// Their rows in `attempts` are brought up to date once, as the transaction ends.
     pub(crate) touched: BTreeSet<AttemptId>,
+    /// The blob files that it has written, which go again if it fails.
+    pub(crate) new_files: RefCell<Vec<PathBuf>>,
+}
+
+impl<'a> Writer<'a> {
+    pub(crate) fn new(reader: Reader<'a>, durability: Durability) -> Self {
+        Self { reader, durability, chain_end: None, touched: BTreeSet::new(), new_files: RefCell::default() }
+    }
 }
 
 impl<'a> Deref for Writer<'a> {
@@ -56,10 +66,15 @@ impl Store {
         let transaction =
             connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(StoreError::from)?;
         let reader = Reader { connection: &transaction, store: self };
-        let mut writer = Writer { reader, durability, chain_end: None, touched: BTreeSet::new() };
-        let outcome = change(&mut writer)?;
-        writer.save_chain_end()?;
-        writer.refresh_touched_attempts()?;
+        let mut writer = Writer::new(reader, durability);
+        let outcome = change(&mut writer).and_then(|outcome| {
+            writer.save_chain_end()?;
+            writer.refresh_touched_attempts()?;
+            Ok(outcome)
+        });
+        let new_files = writer.new_files.take();
+        let outcome =
+            outcome.inspect_err(|_| new_files.iter().for_each(|file| drop(std::fs::remove_file(file))))?;
         transaction.commit().map_err(StoreError::from)?;
         Ok(outcome)
     }

@@ -1,24 +1,37 @@
 //! Keeping the tables that are views of the record log in step with it.
 
-use crate::{Result, Writer};
-use countersign_model::{AttemptId, AttemptSummary, Entry, Event, Queued, RoundEvent, Timestamp};
+use crate::records::Walk;
+use crate::{Reader, Result, Writer};
+use countersign_model::{AttemptId, AttemptSummary, Entry, Event, Queued, RecordHeader, RoundEvent};
 use rusqlite::params;
 
 impl Writer<'_> {
-    pub(crate) fn update_views(&mut self, position: i64, entry: &Entry, at: Timestamp) -> Result<()> {
+    pub(crate) fn update_views(&mut self, position: i64, header: &RecordHeader, entry: &Entry) -> Result<()> {
         match entry {
             Entry::RunStarted(run) => {
+                // Another machine's run is not ours to wait for, to stop or to declare dead.
                 self.execute(
-                    "INSERT INTO runs (id, record, sharded) VALUES (?, ?, ?)",
-                    params![run.id.as_str(), position, run.shard.is_some()],
+                    "INSERT INTO runs (id, record, sharded, ended) VALUES (?, ?, ?, ?)",
+                    params![
+                        run.id.as_str(),
+                        position,
+                        run.shard.is_some(),
+                        self.is_imported(&header.origin)?
+                    ],
                 )?;
             }
             Entry::StopRequested(run) => {
-                self.execute("UPDATE runs SET stop_requested = 1 WHERE id = ?", [run.as_str()])?;
+                if !self.is_imported(&header.origin)? {
+                    self.execute("UPDATE runs SET stop_requested = 1 WHERE id = ?", [run.as_str()])?;
+                }
             }
             Entry::RunEnded(run) => {
-                self.execute("UPDATE runs SET ended = 1 WHERE id = ?", [run.as_str()])?;
+                if !self.is_imported(&header.origin)? {
+                    self.execute("UPDATE runs SET ended = 1 WHERE id = ?", [run.as_str()])?;
+                }
             }
+            Entry::Ordered(succession) => self.add_succession(position, succession)?,
+            Entry::Purged(_) => {}
             Entry::Round(name, event) => {
                 let signs = matches!(event, RoundEvent::Signed(_));
                 self.execute("INSERT INTO round_records VALUES (?, ?, ?)", params![position, name, signs])?;
@@ -31,8 +44,12 @@ impl Writer<'_> {
                 )?;
             }
             Entry::Attempt(attempt, event) => {
-                if let Event::Queued(queued) = event {
-                    self.add_attempt(position, attempt, queued, at)?;
+                match event {
+                    Event::Queued(queued) => self.add_attempt(position, header, attempt, queued)?,
+                    Event::Pruned { .. } => {
+                        _ = self.execute("DELETE FROM chunks WHERE attempt = ?", [attempt.as_str()])?
+                    }
+                    _ => {}
                 }
                 self.touched.insert(attempt.clone());
             }
@@ -40,21 +57,25 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn add_attempt(&self, position: i64, id: &AttemptId, queued: &Queued, at: Timestamp) -> Result<()> {
+    fn add_attempt(
+        &self,
+        position: i64,
+        header: &RecordHeader,
+        id: &AttemptId,
+        queued: &Queued,
+    ) -> Result<()> {
         let run = self.run(&queued.run)?;
         let (key, retries) = (queued.key.as_str(), queued.retries.as_ref().map(AttemptId::as_str));
         let (host, worktree, scope) = (&run.host, &run.source.worktree, &run.scope);
         self.execute(
-            "UPDATE attempts SET latest = 0
-             WHERE key = ? AND latest AND (id = ? OR (host = ? AND worktree = ? AND round IS ? AND environment IS ?))",
-            params![key, retries, host, worktree, scope.round, scope.environment],
-        )?;
-        self.execute(
-            "INSERT INTO attempts (position, id, run, key, text, retries, host, worktree, branch, round, environment, queued_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO attempts (position, id, origin, sequence, run, key, text, retries, host, worktree, branch,
+                                   round, environment, queued_at)
+             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             params![
                 position,
                 id.as_str(),
+                header.origin.as_str(),
+                header.sequence as i64,
                 run.id.as_str(),
                 key,
                 queued.text.as_str(),
@@ -64,10 +85,10 @@ impl Writer<'_> {
                 run.source.branch,
                 scope.round,
                 scope.environment,
-                at.0,
+                header.at.0,
             ],
         )?;
-        Ok(())
+        self.settle_latest(&queued.key)
     }
 
     pub(crate) fn refresh_touched_attempts(&mut self) -> Result<()> {
@@ -103,23 +124,28 @@ impl Writer<'_> {
 
     /// Throws every view away and derives it from the records again.
     pub fn rebuild_views(&mut self) -> Result<()> {
-        self.connection.execute_batch(
-            "DELETE FROM runs; DELETE FROM round_records; DELETE FROM attempts; DELETE FROM chunks",
-        )?;
-        self.clear_search_index()?;
-        let mut last = 0;
-        loop {
-            let page: Vec<(i64, i64, String)> = self.rows(
-                "SELECT position, at, body FROM records WHERE position > ? AND body IS NOT NULL LIMIT 1000",
-                [last],
-            )?;
-            if page.is_empty() {
-                return Ok(());
-            }
-            for (position, at, body) in page {
-                self.update_views(position, &serde_json::from_str(&body)?, Timestamp(at))?;
-                last = position;
-            }
+        for view in self.view_tables()? {
+            self.execute(&format!("DELETE FROM \"{view}\""), [])?;
         }
+        self.clear_search_index()?;
+        self.derive_views()
+    }
+
+    /// Into empty tables.
+    pub(crate) fn derive_views(&mut self) -> Result<()> {
+        let mut walk = Walk::after(0);
+        while let Some((record, entry)) = walk.next(self)? {
+            self.update_views(record.position, &record.header, &entry)?;
+        }
+        Ok(())
+    }
+}
+
+impl Reader<'_> {
+    /// All but the log itself and the search index.
+    pub(crate) fn view_tables(&self) -> Result<Vec<String>> {
+        let query = "SELECT name FROM main.sqlite_schema WHERE type = 'table'
+                       AND name NOT IN ('records', 'origins', 'blobs') AND name NOT LIKE 'search%' AND name NOT LIKE 'sqlite%'";
+        Ok(self.rows::<(String,)>(query, [])?.into_iter().map(|(name,)| name).collect())
     }
 }

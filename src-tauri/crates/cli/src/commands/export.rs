@@ -1,10 +1,11 @@
-//! `countersign export`: writes a sign-off report.
+//! `countersign export`: writes a sign-off report, or a bundle.
 
 use crate::exit::{Exit, Failure, Outcome};
 use crate::invocation::Invocation;
 use crate::output::{self, Level};
-use countersign_engine::GateRequest;
+use countersign_engine::{BundleContent, Desk, GateRequest};
 use countersign_formats::report::sign_off::Report;
+use countersign_formats::text::counted;
 use countersign_model::ReportFormat;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -28,10 +29,15 @@ pub(crate) struct Arguments {
     /// This release round, in each of its environments
     #[arg(long, value_name = "NAME")]
     round: Option<String>,
+    /// In a bundle, every attempt in the store
+    #[arg(long, conflicts_with_all = ["files", "cycle", "round"])]
+    all: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Format {
+    /// The evidence itself, for `countersign import`
+    Bundle,
     /// One page with all the evidence, to read or to print
     Html,
     /// For a pull request
@@ -43,7 +49,7 @@ enum Format {
 }
 
 pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
-    let Arguments { files, format, out, cycle, fresh, round } = arguments;
+    let Arguments { files, format, out, cycle, fresh, round, all } = arguments;
     let is_piped = out == Path::new("-");
     if is_piped && invocation.json {
         let failure = Failure::new("the report and --json cannot both go to standard output");
@@ -52,6 +58,13 @@ pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
     let desk = invocation.desk()?;
     let request = GateRequest { files: invocation.names(desk.project(), &files), cycle, fresh, round };
     let format = match format {
+        Format::Bundle if all => return bundle(invocation, &desk, &BundleContent::Everything, &out),
+        Format::Bundle => return bundle(invocation, &desk, &BundleContent::Latest(request), &out),
+        _ if all => {
+            return Err(
+                Failure::new("a report shows only each check's latest attempt").help("leave out --all")
+            );
+        }
         Format::Html => ReportFormat::Html,
         Format::Markdown => ReportFormat::Markdown,
         Format::Junit => ReportFormat::Junit,
@@ -67,6 +80,23 @@ pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
         desk.save_report(&report, format, &path)?;
         announce(invocation, &report, &path);
     }
+    Ok(Exit::Done)
+}
+
+fn bundle(invocation: &Invocation, desk: &Desk, content: &BundleContent, out: &Path) -> Outcome {
+    if out == Path::new("-") {
+        return Err(Failure::new("a bundle is not text, so it does not go to standard output")
+            .help("give --out a file"));
+    }
+    let exported = desk.export_bundle(content, &invocation.path(out))?;
+    if invocation.json {
+        output::json(&exported);
+    }
+    output::note(&format!(
+        "Wrote {} with {}.",
+        output::cell(&exported.out),
+        counted(exported.attempts, "attempt")
+    ));
     Ok(Exit::Done)
 }
 

@@ -48,9 +48,18 @@ pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
     Ok(Exit::Done)
 }
 
-fn row(attempt: &AttemptSummary) -> [String; 6] {
+fn row(attempt: &AttemptSummary) -> [String; 7] {
     let (id, time) = (attempt.attempt.short().to_owned(), output::local_time(attempt.queued_at));
-    [id, time, attempt.task_id.clone(), attempt.status.to_string(), sign_off(attempt), attempt.title.clone()]
+    let (task, status) = (attempt.task_id.clone(), attempt.status.to_string());
+    [id, time, task, status, sign_off(attempt), attempt.title.clone(), provenance(attempt)]
+}
+
+fn provenance(attempt: &AttemptSummary) -> String {
+    match (attempt.imported, &attempt.commit) {
+        (false, _) => String::new(),
+        (true, Some(commit)) => format!("from {} at {commit:.10}", attempt.host),
+        (true, None) => format!("from {}", attempt.host),
+    }
 }
 
 fn sign_off(attempt: &AttemptSummary) -> String {

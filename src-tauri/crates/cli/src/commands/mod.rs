@@ -1,19 +1,24 @@
 //! The commands, one to a file.
 
 mod diff;
+mod doctor;
 mod export;
 mod gate;
 mod history;
 mod hooks;
+mod import;
 mod ingest;
 mod list;
 mod open;
+mod prune;
+mod purge;
 mod review;
 mod round;
 mod run;
 mod search;
 mod show;
 mod suite;
+mod verify;
 
 use crate::exit::{Exit, Outcome};
 use crate::invocation::Invocation;
@@ -47,10 +52,20 @@ pub(crate) enum Command {
     Show(show::Arguments),
     /// Find attempts by their title, notes or console output
     Search(search::Arguments),
-    /// Write a sign-off report
+    /// Write a sign-off report, or a bundle of evidence for another machine
     Export(export::Arguments),
     /// Compare two images, ignoring anti-aliasing
     Diff(diff::Arguments),
+    /// Take in bundles of evidence from other machines
+    Import(import::Arguments),
+    /// Check that nothing in the store, or in a bundle, was changed, removed or lost
+    Verify(verify::Arguments),
+    /// Show which old evidence can be freed, and with --yes free it
+    Prune(prune::Arguments),
+    /// Remove a secret text or an image from the store for good
+    Purge(purge::Arguments),
+    /// Say whether the shell, git, the display, screen capture and the store work
+    Doctor,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -72,6 +87,11 @@ impl Command {
             Self::Search(arguments) => search::run(invocation, &arguments),
             Self::Export(arguments) => export::run(invocation, arguments),
             Self::Diff(arguments) => diff::run(invocation, &arguments),
+            Self::Import(arguments) => import::run(invocation, &arguments),
+            Self::Verify(arguments) => verify::run(invocation, &arguments),
+            Self::Prune(arguments) => prune::run(invocation, &arguments),
+            Self::Purge(arguments) => purge::run(invocation, arguments),
+            Self::Doctor => doctor::run(invocation),
             Self::Completions { shell } => Ok(completions(shell)),
         }
     }

@@ -69,10 +69,15 @@ fn print_circumstances(attempt: &Attempt) {
             )),
         ),
         ("Commit", commit),
-        ("Machine", Some(format!("{} ({})", run.host, run.os))),
+        (
+            "Machine",
+            Some(format!("{} ({}){}", run.host, run.os, if attempt.imported { ", imported" } else { "" })),
+        ),
     ];
-    let evidence =
-        attempt.evidence.iter().map(|it| ("Evidence", Some(format!("{} ({} bytes)", it.name, it.size))));
+    let evidence = attempt
+        .evidence
+        .iter()
+        .map(|it| ("Evidence", Some(format!("{} ({} bytes, digest {:.16})", it.name, it.size, it.blob))));
     output::table(
         facts.into_iter().chain(evidence).filter_map(|(name, value)| Some([format!("{name}:"), value?])),
     );

@@ -3,7 +3,7 @@
 mod file;
 mod gather;
 
-pub(crate) use file::is_saved_report;
+pub(crate) use file::{is_saved_report, replace as replace_file};
 
 use crate::{Desk, Error, GateEntry, GateRequest, Result, RoundSummary};
 use countersign_formats::report::sign_off::{Fact, Report};
@@ -24,14 +24,24 @@ impl Desk {
 
     /// Replaces `path` in one step, so that a reader never sees a part of the report.
     pub fn save_report(&self, report: &Report, format: ReportFormat, path: &Path) -> Result<()> {
+        self.require_no_checks_in(path, report.rows.iter().map(|row| row.check.file.as_str()))?;
+        file::replace(path, |out| report.write(format, out)).map_err(Error::file(path))
+    }
+
+    /// Refuses a `path` that is one of the project's files of checks, or one of the `exported` ones.
+    pub(crate) fn require_no_checks_in<'a>(
+        &self,
+        path: &Path,
+        mut exported: impl Iterator<Item = &'a str>,
+    ) -> Result<()> {
         let name = self.project.name_of(path);
         if self.project.checks(&[])?.sources.iter().any(|source| source.file.file == name)
-            || report.rows.iter().any(|row| row.check.file == name)
+            || exported.any(|file| file == name)
         {
-            let problem = Diagnostic::new(&name, "this file holds checks, and the report would replace them");
-            return Err(problem.help("give the report another name").into());
+            let problem = Diagnostic::new(&name, "this file holds checks, and the export would replace them");
+            return Err(problem.help("give the export another name").into());
         }
-        file::replace(path, |out| report.write(format, out)).map_err(Error::file(path))
+        Ok(())
     }
 
     fn project_report(&self, request: &GateRequest) -> Result<Report> {

@@ -2,10 +2,11 @@
 
 use super::git::{git, git_with_input};
 use super::{Project, STORE_OUTSIDE_GIT};
+use crate::bundle::is_bundle;
 use crate::export::is_saved_report;
 use countersign_formats::tasks::without_ticks;
 use countersign_model::{Digest, Fingerprint, SourceState};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 const TREE_VERSION: u32 = 1;
@@ -29,7 +30,7 @@ impl Project {
         });
         let entries = || status.iter().flat_map(|status| status.split('\0'));
         let header = |name| entries().find_map(|it| it.strip_prefix(name)).filter(|it| !it.starts_with('('));
-        let is_source = |path: &&str| !self.is_own_output(top, path) && !is_saved_report(&top.join(path));
+        let is_source = |path: &&str| !self.is_own_output(top, path) && !is_export(&top.join(path));
         let changed: Vec<_> = entries().filter_map(changed_path).filter(is_source).collect();
         SourceState {
             worktree,
@@ -50,6 +51,15 @@ impl Project {
 
     pub(crate) fn commit(&self) -> Option<String> {
         self.repository.as_ref().and_then(|_| self.ask_git(&["rev-parse", "--verify", "HEAD"]))
+    }
+
+    /// The commits that lead from `commit` to the present one. None if git does not know it.
+    pub(crate) fn commits_since(&self, commit: &str) -> HashSet<String> {
+        // It may come from a bundle, and must not be able to pass for an option.
+        let is_hash = self.repository.is_some() && commit.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let listed =
+            is_hash.then(|| self.ask_git(&["rev-list", "--ancestry-path", &format!("{commit}..HEAD"), "--"]));
+        listed.flatten().unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
     /// CI systems check out a bare commit, and name its branch in a variable.
@@ -98,7 +108,7 @@ impl Project {
         if files.len() > FILES_READ_OUTSIDE_GIT || sizes.sum::<u64>() > BYTES_READ_OUTSIDE_GIT {
             return None;
         }
-        files.retain(|file| !self.is_own_output(&self.root, file) && !is_saved_report(&self.root.join(file)));
+        files.retain(|file| !self.is_own_output(&self.root, file) && !is_export(&self.root.join(file)));
         files.sort();
         Some(Fingerprint::new(TREE_VERSION, &self.digest_of_files(files)))
     }
@@ -109,6 +119,10 @@ impl Project {
             || (name.starts_with("test_results_") && name.ends_with(".json"))
             || self.store_dir.strip_prefix(top).is_ok_and(|store| Path::new(path).starts_with(store))
     }
+}
+
+fn is_export(path: &Path) -> bool {
+    is_saved_report(path) || is_bundle(path)
 }
 
 /// The digest of a Markdown file without its ticks, since ticking a box changes no source. None for other files.

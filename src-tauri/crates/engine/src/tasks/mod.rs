@@ -15,6 +15,8 @@ mod task;
 mod tests;
 mod variables;
 
+pub(crate) use shell::find_bash;
+
 use crate::run::Execution;
 use countersign_model::{Adjustment, Finish, Step, StepBody};
 use task::Task;

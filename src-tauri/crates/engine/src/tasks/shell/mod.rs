@@ -36,14 +36,18 @@ pub(super) struct Shell<'a> {
     scripts_started: usize,
 }
 
+pub(crate) fn find_bash(path: Option<&OsString>) -> PathBuf {
+    let mut candidates = path.into_iter().flat_map(env::split_paths).map(|folder| folder.join("bash"));
+    candidates.find(|it| it.is_absolute() && it.is_file()).unwrap_or_else(|| "/bin/bash".into())
+}
+
 impl<'a> Shell<'a> {
     pub(super) fn new(family: &'a Family, root: &Path, environment: &[(OsString, OsString)]) -> Self {
         let exported = environment.iter().cloned().chain([("PYTHONUNBUFFERED".into(), "1".into())]).collect();
         let state = State { directory: root.to_owned(), exported, ..State::default() };
         // Found now, since a step may change the PATH.
-        let folders = state.exported.get(OsStr::new("PATH")).into_iter().flat_map(env::split_paths);
-        let bash = folders.map(|folder| folder.join("bash")).find(|it| it.is_absolute() && it.is_file());
-        Self { family, bash: bash.unwrap_or_else(|| "/bin/bash".into()), state, scripts_started: 0 }
+        let bash = find_bash(state.exported.get(OsStr::new("PATH")));
+        Self { family, bash, state, scripts_started: 0 }
     }
 
     pub(super) fn bash(&self) -> &Path {

@@ -1,7 +1,8 @@
 //! What every format says about the report as a whole.
 
-use super::wording::{SignOff, counted, revision, utc};
+use super::wording::{SignOff, revision, utc};
 use super::{Fact, Report, Row};
+use crate::text::counted;
 use countersign_model::GateState;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -3,6 +3,7 @@
 use super::{Picture, Rejection, Row};
 use crate::report::blocks::verdict_in_words;
 use crate::report::escape::{plain, shortened};
+use crate::text::counted;
 use countersign_model::*;
 
 const MAX_CONSOLE_LINE_CHARS: usize = 500;
@@ -171,10 +172,6 @@ fn short_commit(commit: &str) -> &str {
 
 pub(super) fn problem(problem: &Diagnostic) -> String {
     format!("{}: {}", problem.place(), problem.message)
-}
-
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 pub(super) fn seconds(ms: u64) -> String {

@@ -1,0 +1,115 @@
+//! Importing bundles: all of them or none, and with nothing in them run.
+
+use super::archive::{Bundle, UPGRADE, Unusable, refusal};
+use super::layout::{RecordLine, blob_name};
+use crate::{Desk, Result};
+use countersign_model::*;
+use countersign_store::{Durability, ImportError, Intake, Writer};
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::PathBuf;
+use ts_rs::TS;
+
+/// What one bundle added.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Imported {
+    pub bundle: String,
+    pub records: usize,
+    pub attempts: usize,
+    /// Those that a person took.
+    pub decisions: usize,
+}
+
+impl Desk {
+    pub fn import_bundles(&self, paths: &[PathBuf]) -> Result<Vec<Imported>> {
+        let mut bundles = paths.iter().map(|path| Bundle::open(path)).collect::<Result<Vec<_>, _>>()?;
+        let (imported, has_purged) = self.store.write(Durability::Person, |writer| -> Result<_> {
+            let before = writer.last_position()?;
+            let imported =
+                bundles.iter_mut().map(|bundle| take_in(writer, bundle)).collect::<Result<Vec<_>, _>>()?;
+            let has_purged = writer.last_position()? > before && writer.repeat_purges(before)?;
+            self.order_by_commits(writer)?;
+            Ok((imported, has_purged))
+        })?;
+        if has_purged {
+            self.store.wipe()?;
+        }
+        Ok(imported)
+    }
+
+    /// Each CI job starts with an empty store, so only git knows that today's attempt came after yesterday's.
+    fn order_by_commits(&self, writer: &mut Writer) -> Result<()> {
+        let mut later_commits = HashMap::new();
+        for key in writer.attempted_keys()? {
+            let latest = writer.latest_attempts(&key)?;
+            for (earlier, later) in latest.iter().flat_map(|one| latest.iter().map(move |other| (one, other)))
+            {
+                if let (Some(old), Some(new)) = (&earlier.commit, &later.commit)
+                    && old != new
+                    && a_later_commit_may_replace(earlier, later)
+                    && later_commits
+                        .entry(old.clone())
+                        .or_insert_with(|| self.project.commits_since(old))
+                        .contains(new)
+                {
+                    writer.order(&key, &earlier.attempt, &later.attempt)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Adds a bundle's records, and the blobs of those that are new.
+pub(crate) fn take_in(writer: &mut Writer, bundle: &mut Bundle) -> Result<Imported, Unusable> {
+    let (name, mut intake) = (bundle.name.clone(), Intake::default());
+    let refused = |error: ImportError| match error {
+        ImportError::Store(error) => error.into(),
+        ImportError::Newer(_) => Unusable::Unreadable(refusal(&name, error).help(UPGRADE).into()),
+        ImportError::Damaged { .. } => refusal(&name, error).into(),
+        ImportError::Forked(_) => {
+            let help = "nothing was imported; one side was changed, or restored from a copy: `countersign verify` both";
+            refusal(&name, error).help(help).into()
+        }
+    };
+    // Each blob, with the attempts that name it. None stands for a use that pruning does not excuse.
+    let mut wanted: BTreeMap<Digest, BTreeSet<Option<AttemptId>>> = BTreeMap::new();
+    bundle.read_records(|RecordLine { header, entry }| {
+        match intake.take(writer, &header, entry.as_ref().map(|json| json.get())).map_err(refused)? {
+            // Wanted if it is there, as it is when a blackout reaches a store that has the image.
+            Some(Entry::Purged(Purge { subject: PurgeSubject::Image { replacement, .. }, .. })) => {
+                wanted.entry(replacement).or_default();
+            }
+            Some(entry) => {
+                for blob in entry.blobs() {
+                    let user = entry.attempt().filter(|_| entry.is_prunable()).cloned();
+                    wanted.entry(blob.clone()).or_default().insert(user);
+                }
+            }
+            None => {}
+        }
+        Ok(())
+    })?;
+    for (digest, users) in wanted {
+        if writer.has_blob(&digest)? {
+            continue;
+        }
+        if let Some(bytes) = bundle.blob(&digest)? {
+            writer.put_blob(bytes)?;
+            continue;
+        }
+        for user in users {
+            let pruned = user.filter(|attempt| bundle.manifest.pruned.contains(attempt));
+            intake.go_without_evidence(
+                pruned.ok_or_else(|| bundle.bad_entry(&blob_name(&digest), "is missing"))?,
+            );
+        }
+    }
+    intake.finish(writer, &bundle.manifest.exported_by).map_err(refused)?;
+    Ok(Imported {
+        bundle: name.clone(),
+        records: intake.records,
+        attempts: intake.attempts,
+        decisions: intake.decisions,
+    })
+}

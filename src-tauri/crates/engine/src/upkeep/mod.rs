@@ -1,0 +1,11 @@
+//! Looking after a store: removing secrets, freeing space, and checking that all is well.
+
+mod doctor;
+mod prune;
+mod purge;
+mod verify;
+
+pub use doctor::{Checkup, Health, Part, examine};
+pub use prune::{DEFAULT_DAYS_KEPT, Pruning};
+pub use purge::Purged;
+pub use verify::{verify_bundle, verify_store};

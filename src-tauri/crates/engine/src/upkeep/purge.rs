@@ -1,0 +1,86 @@
+//! Removing a text or an image that should never have been stored.
+
+use crate::desk::known_attempt;
+use crate::{Desk, Error, Result};
+use countersign_model::*;
+use countersign_store::{Durability, PURGED_IMAGE, Writer};
+use serde::Serialize;
+use ts_rs::TS;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, TS)]
+pub struct Purged {
+    pub records: usize,
+    pub attempts: Vec<AttemptId>,
+    /// How many records hold the text in an id, a path or a name, which cannot be rewritten.
+    pub kept_in_names: usize,
+}
+
+impl Desk {
+    /// It is recorded even if the text is nowhere, so that no later import brings it in.
+    pub fn purge_text(&self, text: &str) -> Result<Purged> {
+        let too_short = Error::NotAsked(
+            "that text would be found everywhere; give at least 4 characters of the secret itself",
+        );
+        let print = TextPrint::of(text.trim()).ok_or(too_short)?;
+        self.purge("purged a text from this attempt", |_| Ok(PurgeSubject::Text(print)))
+    }
+
+    /// The image whose digest starts with `prefix`, from every attempt that has it, with its marked-up copies.
+    pub fn purge_image(&self, prefix: &str) -> Result<Purged> {
+        self.purge("purged an image from this attempt", |writer| {
+            match writer.images_starting_with(prefix)?.as_slice() {
+                [image] => Ok(PurgeSubject::Image {
+                    image: image.clone(),
+                    replacement: writer.put_blob(PURGED_IMAGE.to_vec())?,
+                }),
+                found => {
+                    let cause = if found.is_empty() {
+                        "the store has no such image"
+                    } else {
+                        "several images have such a digest"
+                    };
+                    Err(Diagnostic::new(prefix, cause)
+                        .help("`countersign show ATTEMPT` gives the digests of an attempt's images")
+                        .into())
+                }
+            }
+        })
+    }
+
+    /// Puts `new_png` wherever the attempt's image `old` is, which is then gone for good. Returns the new digest.
+    ///
+    /// Its marks stay, but their drawing showed the old image too, so it has to be made again.
+    pub fn replace_image(&self, attempt: &AttemptId, old: &Digest, new_png: Vec<u8>) -> Result<Digest> {
+        png_size(&new_png).ok_or(Error::NotAsked("an image can only be replaced by a PNG"))?;
+        let new = Digest::of(&new_png);
+        if new != *old {
+            self.purge("blacked out part of an image", |writer| {
+                if !known_attempt(writer, attempt)?.images().any(|image| image.blob == *old) {
+                    return Err(Error::NotAsked("the attempt no longer has that image"));
+                }
+                Ok(PurgeSubject::Image { image: old.clone(), replacement: writer.put_blob(new_png)? })
+            })?;
+        }
+        Ok(new)
+    }
+
+    fn purge(&self, deed: &str, subject: impl FnOnce(&Writer) -> Result<PurgeSubject>) -> Result<Purged> {
+        let reviewer = self.reviewer();
+        let scrubbed = self.store.write(Durability::Person, |writer| -> Result<_> {
+            let subject = subject(writer)?;
+            let scrubbed = writer.purge(&reviewer, subject)?;
+            let remark =
+                Remark { severity: Severity::Warning, step: None, message: format!("{reviewer} {deed}.") };
+            for attempt in &scrubbed.attempts {
+                writer.append(&Entry::Attempt(attempt.clone(), Event::Remarked(remark.clone())))?;
+            }
+            Ok(scrubbed)
+        })?;
+        self.store.wipe()?;
+        Ok(Purged {
+            records: scrubbed.records(),
+            kept_in_names: scrubbed.kept_in_names,
+            attempts: Vec::from_iter(scrubbed.attempts),
+        })
+    }
+}

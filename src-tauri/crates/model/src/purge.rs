@@ -1,0 +1,207 @@
+//! Removing a secret that was stored, and knowing it again later without keeping it.
+
+use crate::{Digest, RecordId, Stream};
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
+
+/// What stands where a purged text stood.
+pub const PURGED: &str = "[purged]";
+const SHORTEST_PURGED: usize = 4;
+const HASH_BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+const HINT_BITS: u32 = 20;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Purge {
+    pub reviewer: String,
+    pub subject: PurgeSubject,
+    /// For each rewritten record, the digest of its body that the chain holds, and the digest that it has now.
+    pub rewrites: Vec<(Digest, Digest)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum PurgeSubject {
+    Text(TextPrint),
+    /// With every marked-up copy of it.
+    Image {
+        image: Digest,
+        replacement: Digest,
+    },
+}
+
+/// Enough to recognise a text, so that a later import can be cleaned of it, and too little to read it.
+///
+/// Control characters do not count, so a text is also found where a line break has cut it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextPrint {
+    length: u32,
+    /// A few bits of a rolling hash, which spare all but one place in a million the digest.
+    hint: u64,
+    salt: String,
+    digest: Digest,
+}
+
+impl TextPrint {
+    /// None for a text so short that it would be found everywhere, or in its own mask.
+    pub fn of(text: &str) -> Option<Self> {
+        let bytes: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_control()).collect();
+        if bytes.len() < SHORTEST_PURGED || PURGED.contains(text) {
+            return None;
+        }
+        let salt = RecordId::random().to_string();
+        let hint = hint(bytes.iter().fold(0, |hash, &byte| rolled(hash, byte)));
+        Some(Self { length: bytes.len().try_into().ok()?, hint, digest: salted(&salt, bytes), salt })
+    }
+
+    pub fn hunt(&self) -> Hunt<'_> {
+        Hunt { print: self, windows: HashMap::new(), found: BTreeMap::new() }
+    }
+
+    /// None if `text` does not hold it.
+    pub fn masked(&self, text: &[u8]) -> Option<Vec<u8>> {
+        let mut hunt = self.hunt();
+        hunt.read(Spot::default(), Stream::Stdout, text);
+        hunt.finds().into_values().next().map(|find| find.mask(text))
+    }
+
+    /// Whether `text` held it.
+    pub fn mask_in(&self, text: &mut String) -> bool {
+        self.masked(text.as_bytes())
+            .map(|masked| *text = String::from_utf8_lossy(&masked).into_owned())
+            .is_some()
+    }
+}
+
+fn rolled(hash: u64, byte: u8) -> u64 {
+    hash.wrapping_add(byte.into()).wrapping_mul(HASH_BASE)
+}
+
+fn hint(hash: u64) -> u64 {
+    hash >> (u64::BITS - HINT_BITS)
+}
+
+fn salted(salt: &str, bytes: impl IntoIterator<Item = u8>) -> Digest {
+    Digest::of(&salt.bytes().chain(bytes).collect::<Vec<_>>())
+}
+
+/// A byte's place in a text that comes in numbered pieces.
+#[derive(Clone, Copy, Default)]
+pub struct Spot {
+    pub piece: usize,
+    pub offset: usize,
+}
+
+/// A search through the pieces of a text. It finds what is split between pieces, or by colour codes.
+pub struct Hunt<'a> {
+    print: &'a TextPrint,
+    /// One for each stream as it reads, and one for all bytes as they are: a link's address is inside its escape.
+    windows: HashMap<Option<Stream>, Window>,
+    found: BTreeMap<usize, Find>,
+}
+
+/// The last bytes read, as many as the text has.
+#[derive(Default)]
+struct Window {
+    bytes: VecDeque<(u8, Spot)>,
+    hash: u64,
+}
+
+/// The offsets of the bytes to remove from one piece.
+#[derive(Default)]
+pub struct Find(BTreeSet<usize>);
+
+impl Hunt<'_> {
+    pub fn read(&mut self, start: Spot, stream: Stream, text: &[u8]) {
+        self.slide(None, start, text);
+        for visible in anstream::adapter::strip_bytes(text) {
+            let offset = start.offset + (visible.as_ptr().addr() - text.as_ptr().addr());
+            self.slide(Some(stream), Spot { offset, ..start }, visible);
+        }
+    }
+
+    /// By piece.
+    pub fn finds(self) -> BTreeMap<usize, Find> {
+        self.found
+    }
+
+    fn slide(&mut self, lane: Option<Stream>, start: Spot, text: &[u8]) {
+        let (print, window) = (self.print, self.windows.entry(lane).or_default());
+        let weight_of_oldest = HASH_BASE.wrapping_pow(print.length);
+        for (offset, &byte) in (start.offset..).zip(text).filter(|(_, byte)| !byte.is_ascii_control()) {
+            if window.bytes.len() == print.length as usize
+                && let Some((oldest, _)) = window.bytes.pop_front()
+            {
+                window.hash = window.hash.wrapping_sub(weight_of_oldest.wrapping_mul(oldest.into()));
+            }
+            window.bytes.push_back((byte, Spot { offset, ..start }));
+            window.hash = rolled(window.hash, byte);
+            if hint(window.hash) == print.hint
+                && salted(&print.salt, window.bytes.iter().map(|&(byte, _)| byte)) == print.digest
+            {
+                for (_, spot) in &window.bytes {
+                    self.found.entry(spot.piece).or_default().0.insert(spot.offset);
+                }
+            }
+        }
+    }
+}
+
+impl Find {
+    /// Line ends and colour codes stay where they are.
+    pub fn mask(&self, piece: &[u8]) -> Vec<u8> {
+        let (mut masked, mut copied) = (Vec::with_capacity(piece.len()), 0);
+        for &offset in &self.0 {
+            if offset > copied || copied == 0 {
+                masked.extend_from_slice(&piece[copied..offset]);
+                masked.extend_from_slice(PURGED.as_bytes());
+            }
+            copied = offset + 1;
+        }
+        masked.extend_from_slice(&piece[copied..]);
+        masked
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn purged(secret: &str, text: &str) -> String {
+        let mut text = text.to_owned();
+        TextPrint::of(secret).unwrap().mask_in(&mut text);
+        text
+    }
+
+    #[test]
+    fn every_occurrence_is_masked_and_nothing_else() {
+        assert_eq!(purged("pässwort", "pässwort, pässwor, pässwort"), "[purged], pässwor, [purged]");
+    }
+
+    #[test]
+    fn a_text_is_found_across_colour_codes_and_line_ends() {
+        assert_eq!(purged("opensesame", "open\x1b[1msesa\r\nme!"), "[purged]\x1b[1m[purged]\r\n[purged]!");
+    }
+
+    #[test]
+    fn a_text_is_found_inside_an_escape_sequence() {
+        assert_eq!(purged("opensesame", "\x1b]8;;http://a/opensesame\x07"), "\x1b]8;;http://a/[purged]\x07");
+    }
+
+    #[test]
+    fn a_text_is_found_across_pieces_and_lines_of_another_stream() {
+        let print = TextPrint::of("opensesame").unwrap();
+        let pieces =
+            [(Stream::Stdout, "say open\n"), (Stream::Stderr, "slow\n"), (Stream::Stdout, "sesame\n")];
+        let mut hunt = print.hunt();
+        for (piece, (stream, text)) in pieces.iter().enumerate() {
+            hunt.read(Spot { piece, offset: 0 }, *stream, text.as_bytes());
+        }
+        let masked = hunt.finds().into_iter().map(|(piece, find)| find.mask(pieces[piece].1.as_bytes()));
+        assert_eq!(masked.collect::<Vec<_>>(), [&b"say [purged]\n"[..], b"[purged]\n"]);
+    }
+
+    #[test]
+    fn a_text_that_would_be_found_everywhere_is_refused() {
+        assert_eq!((TextPrint::of("ab\n\n"), TextPrint::of("purged")), (None, None));
+    }
+}

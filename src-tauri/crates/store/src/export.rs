@@ -1,0 +1,96 @@
+//! Choosing the records that another store needs in order to show some attempts.
+
+use crate::{Reader, Result, StoreError};
+use countersign_model::*;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+/// What goes into a bundle.
+#[derive(Default)]
+pub struct Shipment {
+    pub attempts: HashSet<AttemptId>,
+    pub blobs: BTreeSet<Digest>,
+    /// The attempts that go without their evidence.
+    pub pruned: BTreeSet<AttemptId>,
+    /// The positions of the records that go whole. The others before them in their chain go as links.
+    whole: HashSet<i64>,
+    chain_ends: HashMap<OriginId, u64>,
+}
+
+impl Reader<'_> {
+    pub fn all_attempts(&self) -> Result<Vec<AttemptId>> {
+        Ok(self
+            .rows::<(String,)>("SELECT id FROM attempts", [])?
+            .into_iter()
+            .map(|(id,)| id.into())
+            .collect())
+    }
+
+    /// `attempts`, with those that they retry or were carried from, and all that is about no single attempt.
+    pub fn shipment(&self, attempts: Vec<AttemptId>) -> Result<Shipment> {
+        let (attempts, runs) = self.with_what_they_rest_on(attempts)?;
+        let (mut shipment, pruned) = (Shipment { attempts, ..Shipment::default() }, self.pruned_attempts()?);
+        self.visit_records("body IS NOT NULL", |record| -> Result<()> {
+            let is_chosen = record.attempt.as_ref().is_none_or(|attempt| shipment.attempts.contains(attempt));
+            if !is_chosen && record.header.kind != "decided" {
+                return Ok(());
+            }
+            let entry: Entry = serde_json::from_str(record.body.as_deref().unwrap_or_default())?;
+            let goes = match &entry {
+                // Freeing space here must not hide the evidence that another store still has.
+                Entry::Attempt(_, Event::Pruned { .. }) => false,
+                // The other side may hold the attempt from an earlier bundle, and a person's word must reach it.
+                Entry::Attempt(_, Event::Decided(decision)) => is_chosen || decision.reviewer.is_some(),
+                // A shard that had nothing to run has to show that it was not lost.
+                Entry::RunStarted(run) => runs.contains(&run.id) || run.shard.is_some(),
+                Entry::StopRequested(run) | Entry::RunEnded(run) => runs.contains(run),
+                Entry::Attempt(..) | Entry::Round(..) | Entry::Ordered(_) | Entry::Purged(_) => true,
+            };
+            if !goes {
+                return Ok(());
+            }
+            match record.attempt.filter(|attempt| pruned.get(attempt).is_some_and(|&at| at > record.position))
+            {
+                Some(attempt) if entry.is_prunable() => _ = shipment.pruned.insert(attempt),
+                _ => shipment.blobs.extend(entry.blobs().into_iter().cloned()),
+            }
+            shipment.whole.insert(record.position);
+            let end = shipment.chain_ends.entry(record.header.origin).or_default();
+            *end = record.header.sequence.max(*end);
+            Ok(())
+        })?;
+        Ok(shipment)
+    }
+
+    /// Gives `write` each header, and the body of those that go whole. A record comes after all that it rests on.
+    pub fn ship<E: From<StoreError>>(
+        &self,
+        shipment: &Shipment,
+        mut write: impl FnMut(RecordHeader, Option<String>) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.visit_records("true ORDER BY rank, origin", |record| {
+            if shipment.chain_ends.get(&record.header.origin).is_none_or(|&end| record.header.sequence > end)
+            {
+                return Ok(());
+            }
+            write(record.header, record.body.filter(|_| shipment.whole.contains(&record.position)))
+        })
+    }
+
+    fn with_what_they_rest_on(
+        &self,
+        mut open: Vec<AttemptId>,
+    ) -> Result<(HashSet<AttemptId>, HashSet<RunId>)> {
+        let query = "SELECT run, retries, summary ->> '$.decision.carried_from' FROM attempts WHERE id = ?";
+        let (mut attempts, mut runs) = (HashSet::new(), HashSet::new());
+        while let Some(id) = open.pop() {
+            let row = self.rows::<(String, Option<String>, Option<String>)>(query, [id.as_str()])?.pop();
+            if let Some((run, retries, carried_from)) = row
+                && attempts.insert(id)
+            {
+                runs.insert(run.into());
+                open.extend(retries.into_iter().chain(carried_from).map(AttemptId::from));
+            }
+        }
+        Ok((attempts, runs))
+    }
+}
