@@ -2,6 +2,7 @@
 
 mod asserts;
 mod diff;
+mod evidence;
 mod gate;
 mod hooks;
 mod leftovers;

@@ -5,22 +5,38 @@ use crate::sandbox::{Sandbox, Started, eventually, task};
 use serde_json::Value;
 use std::fs;
 
+/// An X server of a test's own.
+pub(crate) struct Display {
+    server: Option<Started>,
+    pub(crate) name: String,
+}
+
+impl Display {
+    pub(crate) fn start(sandbox: &Sandbox) -> Self {
+        let start = "exec Xvfb -displayfd 3 -screen 0 320x200x24 -nolisten tcp -noreset 3>../display";
+        let server = Some(Started::new(sandbox.program("bash").args(["-c", start])));
+        let number = || fs::read_to_string(sandbox.outside("display")).ok().filter(|it| it.ends_with('\n'));
+        Self { server, name: format!(":{}", eventually("the display", number).trim()) }
+    }
+}
+
+impl Drop for Display {
+    /// Gently, so that it removes its socket.
+    fn drop(&mut self) {
+        if let Some(server) = self.server.take() {
+            server.signal(nix::sys::signal::Signal::SIGTERM);
+            server.wait();
+        }
+    }
+}
+
 /// Runs a task that asks for a screenshot, on a display of its own if `on_display`, and returns all of it.
 fn captured(action: &str, on_display: bool) -> Value {
     let sandbox = Sandbox::with_tasks(&task("T1", &[action, "Assert: It is there", "Capture: screenshot"]));
     let mut command = sandbox.command(&["run", "tasks.md", "--task", "T1", "--json"]);
-    let server = on_display.then(|| {
-        let start = "exec Xvfb -displayfd 3 -screen 0 320x200x24 -nolisten tcp 3>display";
-        let server = Started::new(sandbox.program("bash").args(["-c", start]));
-        let number = || fs::read_to_string(sandbox.root.join("display")).ok().filter(|it| it.ends_with('\n'));
-        command.env("DISPLAY", format!(":{}", eventually("the display", number).trim()));
-        server
-    });
+    let display = on_display.then(|| Display::start(&sandbox));
+    command.envs(display.iter().map(|display| ("DISPLAY", &display.name)));
     let result = Started::new(&mut command).wait().exits(3).json();
-    if let Some(server) = server {
-        server.signal(nix::sys::signal::Signal::SIGTERM);
-        server.wait();
-    }
     sandbox.run(&["show", result["attempt"].as_str().unwrap(), "--json"]).json()
 }
 

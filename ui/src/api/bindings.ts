@@ -44,7 +44,11 @@ decisions: Array<Decision>, console_lines: number,
 /**
  * A runner is there to act on a person's answers, and to follow a Retry.
  */
-awaited: boolean, };
+awaited: boolean, 
+/**
+ * It ran against another store, and came in a bundle.
+ */
+imported: boolean, };
 
 export type AttemptId = string;
 
@@ -56,7 +60,11 @@ failed: boolean, state: GateState,
 /**
  * None while it is queued or running.
  */
-ending: Ending | null, question: Question | null, awaited: boolean, decision: Decision | null, current_step: number | null, step_count: number, queued_at: Timestamp, started_at: Timestamp | null, duration_ms: number | null, coverage: number | null, launcher: Launcher, host: string, worktree: string, branch: string | null, commit: string | null, tree: Fingerprint | null, scope: Scope, };
+ending: Ending | null, question: Question | null, awaited: boolean, decision: Decision | null, current_step: number | null, step_count: number, queued_at: Timestamp, started_at: Timestamp | null, duration_ms: number | null, coverage: number | null, launcher: Launcher, 
+/**
+ * It ran against another store, and came in a bundle.
+ */
+imported: boolean, host: string, worktree: string, branch: string | null, commit: string | null, tree: Fingerprint | null, scope: Scope, };
 
 /**
  * An attempt, with all that the rules say about it.
@@ -154,6 +162,11 @@ run: RunId, };
 
 export type CategoryStatus = "passed" | "failed" | "error" | "timeout" | "no_tests";
 
+/**
+ * The end of one origin's chain. Kept somewhere else, it shows later whether the chain was rewritten.
+ */
+export type ChainHead = { origin: OriginId, records: number, hash: Digest, };
+
 export type ChangedCheck = { change: RoundChange, key: CheckKey, id: string, title: string, };
 
 export type Check = { kind: CheckKind, key: CheckKey, 
@@ -212,6 +225,12 @@ source: string, };
 export type CheckKey = string;
 
 export type CheckKind = "task" | "case" | "hook" | "category";
+
+export type Checkup = { part: Part, health: Health, detail: string, 
+/**
+ * How to mend it.
+ */
+help: string | null, };
 
 export type Classification = "CLI" | "GUI" | "SUBJECTIVE";
 
@@ -355,6 +374,8 @@ export type EvidenceKind = { "type": "image", width: number, height: number, ori
  */
 export type Exchange = { event: string, input: { [key in string]: JsonValue }, replies: Array<HookReply>, };
 
+export type Exported = { out: string, attempts: number, };
+
 export type FailedCase = { 
 /**
  * With its class, package or file, where the report gives one.
@@ -364,6 +385,14 @@ name: string, outcome: CaseOutcome,
  * The head and tail of a very long one.
  */
 message: string, };
+
+export type Fault = { kind: FaultKind, attempt: AttemptId | null, 
+/**
+ * The id of the attempt's check, where that can still be read.
+ */
+task_id: string | null, message: string, };
+
+export type FaultKind = "changed_record" | "removed_record" | "changed_blob" | "lost_blob" | "changed_view" | "damaged_database" | "damaged_bundle";
 
 export type Field = "setup" | "action" | "assert" | "cleanup";
 
@@ -397,6 +426,8 @@ coverage: number | null, };
 export type GateCount = { open: boolean, signed_off: number, total: number, };
 
 export type GateState = "approved" | "waived" | "not_applicable" | "skipped" | "rejected" | "failed" | "waiting" | "stale" | "never_run" | "removed";
+
+export type Health = "works" | "limited" | "broken";
 
 export type HistoryChoices = { reviewers: Array<string>, branches: Array<string>, };
 
@@ -515,6 +546,15 @@ regions: Array<Rect>, };
 
 export type ImageOrigin = "captured" | "attached";
 
+/**
+ * What one bundle added.
+ */
+export type Imported = { bundle: string, records: number, attempts: number, 
+/**
+ * Those that a person took.
+ */
+decisions: number, };
+
 export type Inbox = { 
 /**
  * Those that a runner waits for come first, then the oldest.
@@ -570,7 +610,14 @@ export type MergedCoverage = { lines: LineCounts, threshold: number | null, };
 
 export type MonitorView = { id: number, width: number, height: number, };
 
+/**
+ * The store in which a record was first written.
+ */
+export type OriginId = string;
+
 export type OverallStatus = "PASS" | "FAIL";
+
+export type Part = "shell" | "git" | "display" | "screen_capture" | "store";
 
 export type PatternFinding = { pattern: string, place: PatternPlace, 
 /**
@@ -599,6 +646,17 @@ export type ProjectView = { name: string, root: string, branch: string | null, c
  * Whether an approval in the window ticks the task's checkbox.
  */
 tick: boolean, };
+
+/**
+ * What a prune would remove, or has.
+ */
+export type Pruning = { attempts: Array<AttemptSummary>, bytes: number, };
+
+export type Purged = { records: number, attempts: Array<AttemptId>, 
+/**
+ * How many records hold the text in an id, a path or a name, which cannot be rewritten.
+ */
+kept_in_names: number, };
 
 export type Question = { "kind": "step", step: number, } | { "kind": "variables", step: number, names: Array<string>, } | { "kind": "checkpoint" } | { "kind": "start" };
 
@@ -712,7 +770,11 @@ failed: boolean, state: GateState,
 /**
  * None while it is queued or running.
  */
-ending: Ending | null, question: Question | null, awaited: boolean, decision: Decision | null, current_step: number | null, step_count: number, queued_at: Timestamp, started_at: Timestamp | null, duration_ms: number | null, coverage: number | null, launcher: Launcher, host: string, worktree: string, branch: string | null, commit: string | null, tree: Fingerprint | null, scope: Scope, };
+ending: Ending | null, question: Question | null, awaited: boolean, decision: Decision | null, current_step: number | null, step_count: number, queued_at: Timestamp, started_at: Timestamp | null, duration_ms: number | null, coverage: number | null, launcher: Launcher, 
+/**
+ * It ran against another store, and came in a bundle.
+ */
+imported: boolean, host: string, worktree: string, branch: string | null, commit: string | null, tree: Fingerprint | null, scope: Scope, };
 
 export type SetupChoice = { id: string, title: string, };
 
@@ -861,3 +923,9 @@ export type UntrustedCommands = { id: string, title: string, file: string,
 root: string, commands: Array<string>, };
 
 export type Verdict = "approved" | "rejected" | "retry" | "not_applicable" | "retired" | "withdrawn";
+
+export type Verification = { records: number, blobs: number, chains: Array<ChainHead>, 
+/**
+ * With none, it is intact.
+ */
+faults: Array<Fault>, };

@@ -202,6 +202,7 @@ impl Desk {
             return Ok(Vec::new());
         };
         runs.retain(|run| run.source.commit == commit && run.shard.is_some_and(|shard| shard.count == count));
+        let later_commits = commit.as_ref().map(|it| self.project.commits_since(it)).unwrap_or_default();
         let mut missing = BTreeSet::new();
         for entry in entries.iter().filter(|entry| entry.key.is_sharded()) {
             let shard = Shard::of(&entry.key, count);
@@ -211,6 +212,7 @@ impl Desk {
             let is_covered = match (self.summary_of(entry)?, runs.last()) {
                 (Some(last), Some(first)) if entry.state != GateState::Stale => {
                     last.commit == commit
+                        || last.commit.is_some_and(|own| later_commits.contains(&own))
                         || self.store.read(|reader| reader.came_after(&last.attempt, first))?
                 }
                 _ => false,

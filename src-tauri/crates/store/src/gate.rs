@@ -37,9 +37,12 @@ impl Reader<'_> {
         Ok(runs.collect())
     }
 
-    /// Whether this store heard of `attempt` only after it had heard of `run`.
+    /// Whether `attempt` was made by a store that had heard of `run`. An order of imports proves nothing.
     pub fn came_after(&self, attempt: &AttemptId, run: &Run) -> Result<bool> {
-        let query = "SELECT attempts.position > runs.record FROM attempts, runs WHERE attempts.id = ? AND runs.id = ?";
+        let query = "SELECT iif(attempts.origin = records.origin, attempts.sequence > records.sequence,
+                                attempts.position > record AND NOT summary ->> 'imported')
+                     FROM attempts, runs JOIN records ON records.position = record
+                     WHERE attempts.id = ? AND runs.id = ?";
         Ok(self.value(query, [attempt.as_str(), run.id.as_str()])?.unwrap_or(false))
     }
 }
