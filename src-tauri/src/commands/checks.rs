@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::{editor, runs};
 use countersign_engine::{Board, Ruling, RunOptions, UntrustedCommands};
 use countersign_model::hook::HookOptions;
-use countersign_model::{AttemptId, Check, CheckKey, Launcher, RunId};
+use countersign_model::{AttemptId, Check, CheckKey, RunId};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use tauri::AppHandle;
@@ -13,6 +13,12 @@ use tauri::async_runtime::block_on;
 
 #[tauri::command]
 pub(super) async fn board(app: AppHandle) -> Result<Board> {
+    at_desk(&app, |desk| desk.working_board()).await
+}
+
+/// Whichever round the reviewer is in.
+#[tauri::command]
+pub(super) async fn whole_board(app: AppHandle) -> Result<Board> {
     at_desk(&app, |desk| desk.board()).await
 }
 
@@ -38,7 +44,7 @@ pub(super) async fn open_in_editor(app: AppHandle, file: String) -> Result {
 
 #[tauri::command]
 pub(super) async fn run(app: AppHandle, keys: Vec<CheckKey>) -> Result {
-    let run = at_desk(&app, move |desk| desk.start_checks(&keys, RunOptions::new(Launcher::Window))).await?;
+    let run = at_desk(&app, move |desk| desk.start_checks(&keys, desk.window_options()?)).await?;
     runs::follow(&app, run);
     Ok(())
 }
@@ -50,8 +56,10 @@ pub(super) async fn run_playbook(
     options: HookOptions,
     jobs: NonZeroUsize,
 ) -> Result {
-    let run_options = RunOptions { jobs: Some(jobs.get()), ..RunOptions::new(Launcher::Window) };
-    let run = at_desk(&app, move |desk| desk.start_playbook(&file, options, run_options)).await?;
+    let run = at_desk(&app, move |desk| {
+        desk.start_playbook(&file, options, RunOptions { jobs: Some(jobs.get()), ..desk.window_options()? })
+    })
+    .await?;
     runs::follow(&app, run);
     Ok(())
 }

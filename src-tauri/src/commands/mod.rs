@@ -9,6 +9,7 @@ mod images;
 mod project;
 mod reports;
 mod review;
+mod rounds;
 mod strip;
 
 use crate::error::Result;
@@ -29,6 +30,7 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         project::set_tick,
         project::quit,
         checks::board,
+        checks::whole_board,
         checks::check,
         checks::add_plan,
         checks::open_in_editor,
@@ -49,6 +51,16 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         review::undo,
         review::preview_retry,
         review::retry,
+        review::retire,
+        review::repeats,
+        review::carry,
+        rounds::rounds,
+        rounds::round,
+        rounds::start_round,
+        rounds::set_round_build,
+        rounds::sign_round,
+        rounds::working_scope,
+        rounds::work_in,
         evidence::search,
         evidence::evidence_text,
         evidence::bug_report,

@@ -4,7 +4,7 @@ use super::at_desk;
 use crate::error::Result;
 use crate::events::Event;
 use crate::runs;
-use countersign_engine::{AnswerRequest, AttemptView, Inbox, RetryPreview, Ruling, RunOptions};
+use countersign_engine::{AnswerRequest, AttemptView, Inbox, Repeat, RetryPreview, Ruling, RunOptions};
 use countersign_model::{Adjustment, AttemptId, Launcher, SnippetRequest, Timestamp};
 use std::collections::BTreeMap;
 use tauri::AppHandle;
@@ -92,4 +92,19 @@ pub(super) async fn retry(
         runs::follow(&app, run);
     }
     Ok(())
+}
+
+#[tauri::command]
+pub(super) async fn retire(app: AppHandle, attempt: AttemptId, note: String) -> Result {
+    at_desk(&app, move |desk| desk.retire(&attempt, Some(note))).await
+}
+
+#[tauri::command]
+pub(super) async fn repeats(app: AppHandle) -> Result<Vec<Repeat>> {
+    at_desk(&app, |desk| desk.repeats()).await
+}
+
+#[tauri::command]
+pub(super) async fn carry(app: AppHandle, attempt: AttemptId) -> Result {
+    at_desk(&app, move |desk| desk.carry(&attempt).and_then(|()| desk.tick_if_preferred(&attempt))).await
 }

@@ -7,6 +7,7 @@ import type {
   AttemptView,
   Digest,
   Inbox,
+  Repeat,
   RetryPreview,
   Ruling,
   SnippetRequest,
@@ -41,4 +42,12 @@ export function useAttempt(attempt: AttemptId) {
     queryKey: ["attempt", attempt],
     queryFn: () => call<AttemptView>("attempt", { attempt }),
   });
+}
+
+export const retire = (attempt: AttemptId, note: string) => call("retire", { attempt, note });
+export const carry = (attempt: AttemptId) => call("carry", { attempt });
+
+/** The inbox's items that only repeat what a person has approved. */
+export function useRepeats() {
+  return useQuery({ queryKey: ["repeats"], queryFn: () => call<Repeat[]>("repeats"), meta: { slow: true } });
 }

@@ -14,6 +14,7 @@ import { ResultStrip } from "../parts/ResultStrip";
 import { STATES } from "../parts/StateIcon";
 import { toast, toastError } from "../parts/Toast";
 import { dotted, sentence, shortCommit } from "../parts/wording";
+import { describePlace } from "../rounds/places";
 import { navigate } from "../route";
 import { describeDecision, describeOutcome, kindLabel, nameOf } from "./describe";
 
@@ -33,7 +34,7 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
       : `${kindLabel(check)} because ${check.classification_reason}`,
     shortCommit(run.source.commit),
     run.source.uncommitted.length > 0 && "uncommitted changes",
-    run.scope.environment,
+    run.scope.build !== null && `build ${run.scope.build}`,
     `on ${run.host}`,
   );
 
@@ -55,6 +56,7 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
         <Badge tone={tone}>
           {isPartial ? `Needs Human Judgment · ${passRate(summary.tally)}` : sentence(text)}
         </Badge>
+        {run.scope.round !== null && <Badge tone="accent">{describePlace(run.scope)}</Badge>}
         <span className="grow" />
         <Button look="quiet" size="small" icon={Bug} shortcut="bugReport" onClick={copyBugReport}>
           Copy bug report

@@ -1,4 +1,4 @@
-// Asks for the note that a rejection, a waiver or "not applicable" needs.
+// Asks for the note that a rejection, a waiver, "not applicable" or retiring a check needs.
 import { useState } from "react";
 import type { Ruling } from "../api/bindings";
 import { Dialog } from "../parts/Dialog";
@@ -19,10 +19,11 @@ const WORDS = {
     label: "Mark not applicable",
     tone: "accent",
   },
-} as const satisfies Record<Ruling, unknown>;
+  retire: { title: "Retire this check?", field: "Why is it no longer needed?", label: "Retire", tone: "bad" },
+} as const satisfies Record<Ruling | "retire", unknown>;
 
 interface Props {
-  ruling: Ruling;
+  ruling: keyof typeof WORDS;
   /** The name of the check. */
   subject: string;
   initialNote?: string;

@@ -10,10 +10,14 @@ import { KINDS } from "../kinds";
 import { Button } from "../parts/Button";
 import { Empty, Loaded } from "../parts/Placeholder";
 import { SidebarGroup, SidebarItem, SidebarLayout } from "../parts/Sidebar";
+import { StateIcon } from "../parts/StateIcon";
 import { count, dotted, lastSegment } from "../parts/wording";
+import { RoundList } from "../rounds/RoundList";
+import { RoundPane } from "../rounds/RoundPane";
 import { navigate, useRoute } from "../route";
 import { Diagnostics } from "./Diagnostics";
 import { FilePane } from "./FilePane";
+import { RemovedChecks } from "./RemovedChecks";
 import "./Checks.css";
 
 const PLAN_FILES = [{ name: "Test plans", extensions: ["md", "markdown", "csv", "tsv"] }];
@@ -34,8 +38,12 @@ function Checks({ board }: { board: Board }) {
   );
   const suggested = board.suggested_plans.find((file) => file === params.file);
   const showsProblems = params.show === "problems";
+  const showsRemoved = params.show === "removed";
+  const round = params.round ?? undefined;
   const file =
-    suggested || showsProblems ? undefined : (files.find((it) => it.file === params.file) ?? files[0]);
+    suggested || showsProblems || showsRemoved || round
+      ? undefined
+      : (files.find((it) => it.file === params.file) ?? files[0]);
   const notes = board.problems.length + board.warnings.length;
 
   const add = useChange(async (path?: string) => {
@@ -74,6 +82,17 @@ function Checks({ board }: { board: Board }) {
           )
         );
       })}
+      {board.removed.length > 0 && (
+        <SidebarGroup heading="Removed">
+          <SidebarItem
+            icon={<StateIcon state="removed" />}
+            title={count(board.removed.length, "failing check")}
+            detail="gone, and not yet retired"
+            current={showsRemoved}
+            onSelect={() => navigate("checks", { show: "removed" })}
+          />
+        </SidebarGroup>
+      )}
       {notes > 0 && (
         <SidebarGroup heading="Not read">
           <SidebarItem
@@ -109,6 +128,7 @@ function Checks({ board }: { board: Board }) {
         </SidebarGroup>
       )}
       <div className="add-plan">{addButton("quiet")}</div>
+      <RoundList current={round} />
     </>
   );
 
@@ -116,6 +136,10 @@ function Checks({ board }: { board: Board }) {
     <SidebarLayout label="Files" sidebar={sidebar}>
       {file ? (
         <FilePane key={file.file} board={board} file={file} />
+      ) : round ? (
+        <RoundPane key={round} name={round} />
+      ) : showsRemoved ? (
+        <RemovedChecks removed={board.removed} />
       ) : suggested ? (
         <Empty
           icon={FilePlus}

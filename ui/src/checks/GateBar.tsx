@@ -1,29 +1,38 @@
-// How many of a file's checks are in each state, as a bar and in words.
+// How many checks are in each state, as a bar and in words.
 import type { ReactNode } from "react";
 import type { BoardFile } from "../api/bindings";
-import { STATES } from "../parts/StateIcon";
+import { STATES, type ShownState } from "../parts/StateIcon";
 import { dotted } from "../parts/wording";
 import { stateOf } from "./rows";
 
+function sharesOf(states: ShownState[], invalid: number) {
+  return Object.entries(STATES)
+    .map(([state, { label, tone }]) => {
+      return { state, label, tone, number: states.filter((it) => it === state).length };
+    })
+    .concat({ state: "invalid", label: "invalid", tone: "bad", number: invalid })
+    .filter(({ number }) => number > 0);
+}
+
+export function StateBar({ states, invalid = 0 }: { states: ShownState[]; invalid?: number }) {
+  return (
+    <div className="gate-bar" aria-hidden>
+      {sharesOf(states, invalid).map(({ state, tone, number }) => (
+        <span key={state} data-state={state} data-tone={tone} style={{ flexGrow: number }} />
+      ))}
+    </div>
+  );
+}
+
 /** `children` stand at the right of the words. */
 export function GateBar({ file, children }: { file: BoardFile; children?: ReactNode }) {
-  const shares = Object.entries(STATES)
-    .map(([state, { label, tone }]) => {
-      const number = file.rows.filter((row) => stateOf(row) === state).length;
-      return { state, label, tone, number };
-    })
-    .concat({ state: "invalid", label: "invalid", tone: "bad", number: file.problems.length })
-    .filter(({ number }) => number > 0);
-  const words = dotted(...shares.map(({ number, label }) => `${number} ${label}`), file.reading);
+  const states = file.rows.map(stateOf);
+  const shares = sharesOf(states, file.problems.length).map(({ number, label }) => `${number} ${label}`);
   return (
     <>
-      <div className="gate-bar" aria-hidden>
-        {shares.map(({ state, tone, number }) => (
-          <span key={state} data-state={state} data-tone={tone} style={{ flexGrow: number }} />
-        ))}
-      </div>
+      <StateBar states={states} invalid={file.problems.length} />
       <div className="row">
-        <p className="grow muted">{words}</p>
+        <p className="grow muted">{dotted(...shares, file.reading)}</p>
         {children}
       </div>
     </>

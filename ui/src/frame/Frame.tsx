@@ -3,6 +3,7 @@ import { Search } from "lucide-react";
 import { useEffect, useState, type ComponentType } from "react";
 import { useBoard } from "../api/checks";
 import { useInbox } from "../api/review";
+import { useWorkingScope } from "../api/rounds";
 import { ChecksScreen } from "../checks/ChecksScreen";
 import { ExportCommand } from "../export/ExportReport";
 import { HistoryScreen } from "../history/HistoryScreen";
@@ -11,6 +12,8 @@ import { KeyHint } from "../keys/KeyHint";
 import type { KeyAction } from "../keys/table";
 import { Loading } from "../parts/Placeholder";
 import { ReviewScreen } from "../review/ReviewScreen";
+import { describePlace } from "../rounds/places";
+import { RoundMenu } from "../rounds/RoundMenu";
 import { href, navigate, SCREENS, useRoute, type Params, type Screen } from "../route";
 import { RunProvider } from "../runs/RunProvider";
 import { StopButton } from "../runs/StopButton";
@@ -44,6 +47,7 @@ export function Frame() {
       <ExportCommand />
       <header className="top-bar row">
         <ProjectMenu />
+        <RoundMenu />
         <nav className="screen-links" aria-label="Screens">
           {SCREENS.map((name) => (
             <ScreenLink key={name} screen={name} count={name === "review" ? waiting : 0} />
@@ -89,6 +93,7 @@ function ScreenLink({ screen, count }: { screen: Screen; count: number }) {
 
 function StatusBar() {
   const gate = useBoard().data?.gate;
+  const scope = useWorkingScope().data;
   return (
     <footer className="status-bar row">
       {gate && (
@@ -97,6 +102,7 @@ function StatusBar() {
             Gate {gate.open ? "open" : "closed"}:
           </strong>{" "}
           {gate.signed_off} of {gate.total} signed off
+          {scope?.round && ` in ${describePlace(scope)}`}
         </span>
       )}
       <ReviewerButton />

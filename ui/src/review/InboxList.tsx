@@ -56,7 +56,7 @@ export function InboxList({ inbox, open, onOpen }: Props) {
     <>
       <SidebarGroup heading={`Waiting for you · ${inbox.waiting.length}`}>
         {items(inbox.waiting.slice(0, WAITING_SHOWN), (it) =>
-          dotted(kindLabel(it), whyItWaits(it), age(it.queued_at, now)),
+          dotted(it.scope.environment, kindLabel(it), whyItWaits(it), age(it.queued_at, now)),
         )}
         {inbox.waiting.length > WAITING_SHOWN && (
           <li className="sidebar-note muted small">The rest move up as these are decided.</li>
@@ -69,8 +69,10 @@ export function InboxList({ inbox, open, onOpen }: Props) {
       )}
       {inbox.decided.length > 0 && (
         <SidebarGroup heading={`Decided today · ${inbox.decided_count}`}>
-          {items(inbox.decided, ({ decision }) =>
-            decision ? dotted(describeDecision(decision, reviewer), when(decision.at, now)) : "",
+          {items(inbox.decided, ({ decision, scope }) =>
+            decision
+              ? dotted(scope.environment, describeDecision(decision, reviewer), when(decision.at, now))
+              : "",
           )}
         </SidebarGroup>
       )}

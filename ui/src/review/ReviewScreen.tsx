@@ -11,6 +11,7 @@ import { Empty, Loaded } from "../parts/Placeholder";
 import { SidebarLayout } from "../parts/Sidebar";
 import { navigate, useRoute } from "../route";
 import { InboxList, listed } from "./InboxList";
+import { Repeats } from "./Repeats";
 
 export function ReviewScreen() {
   return (
@@ -38,7 +39,15 @@ function Review({ inbox }: { inbox: Inbox }) {
   }
 
   return (
-    <SidebarLayout label="Inbox" sidebar={<InboxList inbox={inbox} open={open} onOpen={show} />}>
+    <SidebarLayout
+      label="Inbox"
+      sidebar={
+        <>
+          <Repeats />
+          <InboxList inbox={inbox} open={open} onOpen={show} />
+        </>
+      }
+    >
       {open !== null ? (
         <AttemptPane attempt={open} onDecided={openNext} />
       ) : (

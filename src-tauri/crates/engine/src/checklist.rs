@@ -2,7 +2,7 @@
 
 use crate::board::WatchedFiles;
 use crate::rerun::no_longer_there;
-use crate::{Desk, Result, Ruling, RunOptions};
+use crate::{Desk, Result, Ruling};
 use countersign_formats::plans::DEFAULT_QUESTION;
 use countersign_model::*;
 
@@ -28,7 +28,7 @@ impl Desk {
         let mut jobs = self.project.load(file)?.jobs.into_iter();
         let job = jobs.find(|job| job.check.key == *key && is_one_question(&job.check));
         let job = job.ok_or_else(|| no_longer_there(key))?;
-        let options = RunOptions::new(Launcher::Window);
+        let options = self.window_options()?;
 
         let row = self.board_row(&job.check, &options.scope, &mut WatchedFiles::new())?;
         let open =

@@ -31,6 +31,7 @@ mod tick;
 mod trust;
 mod upkeep;
 mod views;
+mod working_round;
 
 pub use bundle::{BundleContent, Exported, Imported};
 pub use carry::Repeat;
@@ -47,7 +48,7 @@ pub use images::{
 };
 pub use preferences::Preferences;
 pub use project::{Discovery, Project, Selection, Source};
-pub use rounds::{RoundComparison, RoundSummary, RoundView};
+pub use rounds::{OpenItem, RoundComparison, RoundSummary, RoundView};
 pub use run::{Job, RunEvent, RunHandle, RunOptions};
 pub use suites::{
     Arrival, Ingested, Lane, LeftOut, PlannedCategory, SuiteLane, SuitePlan, SuitePlanView, SuiteRun,

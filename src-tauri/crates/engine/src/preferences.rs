@@ -1,7 +1,9 @@
 //! A user's own choices, kept outside every project.
 
 use crate::{Error, Result};
+use countersign_model::Scope;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -17,6 +19,8 @@ pub struct Preferences {
     pub tick: bool,
     /// Project roots, the latest first.
     pub recent: Vec<String>,
+    /// By project root, the release round that she is testing in.
+    pub rounds: BTreeMap<String, Scope>,
 }
 
 impl Preferences {

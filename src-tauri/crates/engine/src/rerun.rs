@@ -2,7 +2,6 @@
 
 use crate::desk::host_name;
 use crate::review::decision;
-use crate::rounds::known_round;
 use crate::run::{Retry, redact_adjustment};
 use crate::{Desk, Error, Job, Result, RetryPreview, RunHandle, RunOptions, SetupChoice};
 use countersign_model::*;
@@ -18,9 +17,7 @@ impl Desk {
 
     /// Starts the checks that have these keys, in the order of their files.
     pub fn start_checks(&self, keys: &[CheckKey], options: RunOptions) -> Result<RunHandle> {
-        let round =
-            options.scope.round.as_deref().map(|name| self.store.read(|reader| known_round(reader, name)));
-        let found = self.checks_of_round(&round.transpose()?.map(|round| round.plan).unwrap_or_default())?;
+        let found = self.checks_in(&options.scope)?;
         let jobs: Vec<Job> = found.jobs().filter(|job| keys.contains(&job.check.key)).cloned().collect();
         if let Some(gone) = keys.iter().find(|&key| !jobs.iter().any(|job| job.check.key == *key)) {
             return Err(no_longer_there(gone));

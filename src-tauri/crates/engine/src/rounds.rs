@@ -24,6 +24,7 @@ pub struct RoundView {
     pub summary: RoundSummary,
     pub rows: Vec<RoundRow>,
     pub problems: Vec<Diagnostic>,
+    pub open: Vec<OpenItem>,
     /// Over every check in every environment.
     pub gate: GateCount,
 }
@@ -41,16 +42,30 @@ impl From<&Round> for RoundSummary {
     }
 }
 
-impl RoundView {
-    /// One line for each thing that keeps its gate closed.
-    pub fn open_items(&self) -> Vec<String> {
-        let cells = self.rows.iter().flat_map(|row| row.cells.iter().map(move |cell| (&row.check, cell)));
-        let open =
-            cells.filter(|(_, cell)| cell.state.standing() != Standing::SignedOff).map(|(check, cell)| {
-                let place = cell.environment.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
-                format!("{} {}{place}: {}", check.id, check.title, cell.state)
-            });
-        open.chain(self.problems.iter().map(Diagnostic::to_string)).collect()
+/// A check that is not signed off in one environment.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct OpenItem {
+    pub key: CheckKey,
+    pub id: String,
+    pub title: String,
+    pub environment: Option<String>,
+    pub state: GateState,
+}
+
+impl OpenItem {
+    fn all_of(RoundRow { check, cells }: &RoundRow) -> impl Iterator<Item = Self> {
+        cells.iter().filter(|cell| cell.state.standing() != Standing::SignedOff).map(|cell| Self {
+            key: check.key.clone(),
+            id: check.id.clone(),
+            title: check.title.clone(),
+            environment: cell.environment.clone(),
+            state: cell.state,
+        })
+    }
+
+    fn describe(&self) -> String {
+        let place = self.environment.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
+        format!("{} {}{place}: {}", self.id, self.title, self.state)
     }
 }
 
@@ -120,7 +135,13 @@ impl Desk {
         };
         let gate =
             GateCount::of(rows.iter().flat_map(|row| &row.cells).map(|cell| cell.state), problems.len());
-        Ok(RoundView { summary, rows, problems, gate })
+        Ok(RoundView {
+            summary,
+            open: rows.iter().flat_map(OpenItem::all_of).collect(),
+            rows,
+            problems,
+            gate,
+        })
     }
 
     /// With the round that was started before it. None for the first.
@@ -140,7 +161,12 @@ impl Desk {
         let seen = self.store.read(|reader| reader.last_position())?;
         let (view, reason) = (self.round(name)?, non_blank(reason));
         if view.summary.signature.is_none() && !view.gate.open && reason.is_none() {
-            return Err(RoundError::GateClosed { round: name.to_owned(), open: view.open_items() }.into());
+            let open = view
+                .open
+                .iter()
+                .map(OpenItem::describe)
+                .chain(view.problems.iter().map(Diagnostic::to_string));
+            return Err(RoundError::GateClosed { round: name.to_owned(), open: open.collect() }.into());
         }
         let signature = Signature { signer: self.reviewer(), at: Timestamp::now(), reason };
         let sign_off = SignOff { signature, rows: view.rows, problems: view.problems };

@@ -1,0 +1,51 @@
+//! The round and environment that a reviewer is testing in. The window's runs count towards them.
+
+use crate::rounds::known_round;
+use crate::{Board, Desk, Discovery, Error, Preferences, Result, RunOptions};
+use countersign_model::{Launcher, Scope};
+
+impl Desk {
+    /// With no round, she works outside rounds. The choice is hers alone, and outlasts a restart.
+    pub fn work_in(&self, round: Option<&str>, environment: Option<&str>) -> Result<()> {
+        let (scope, root) = (self.scope(round, environment)?, self.root_name());
+        Preferences::update(|preferences| match scope.round {
+            Some(_) => _ = preferences.rounds.insert(root, scope),
+            None => _ = preferences.rounds.remove(&root),
+        })
+    }
+
+    /// With the round's present build. Once her round is signed, or if this store does not have it, she is in none.
+    pub fn working_scope(&self) -> Result<Scope> {
+        let Scope { round, environment, .. } =
+            Preferences::load().rounds.remove(&self.root_name()).unwrap_or_default();
+        let is_signed = |name| self.store.read(|reader| reader.is_round_signed(name));
+        if round.as_deref().map(is_signed).transpose()? == Some(true) {
+            return Ok(Scope::default());
+        }
+        match self.scope(round.as_deref(), environment.as_deref()) {
+            Err(Error::Round(_)) => Ok(Scope::default()),
+            scope => scope,
+        }
+    }
+
+    /// How the window runs checks.
+    pub fn window_options(&self) -> Result<RunOptions> {
+        Ok(RunOptions { scope: self.working_scope()?, ..RunOptions::new(Launcher::Window) })
+    }
+
+    /// In a round, its checks as they stand in her environment. Otherwise the whole project's.
+    pub fn working_board(&self) -> Result<Board> {
+        let scope = self.working_scope()?;
+        self.board_of(&self.checks_in(&scope)?, &scope)
+    }
+
+    /// The checks of the scope's round, or with none, the whole project's.
+    pub(crate) fn checks_in(&self, scope: &Scope) -> Result<Discovery> {
+        let round = scope.round.as_deref().map(|name| self.store.read(|reader| known_round(reader, name)));
+        self.checks_of_round(&round.transpose()?.map(|round| round.plan).unwrap_or_default())
+    }
+
+    fn root_name(&self) -> String {
+        self.project.root().to_string_lossy().into_owned()
+    }
+}

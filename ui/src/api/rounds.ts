@@ -1,0 +1,27 @@
+// Release rounds, and the one that the reviewer is testing in.
+import { useQuery } from "@tanstack/react-query";
+import type { RoundComparison, RoundPlan, RoundSummary, RoundView, Scope } from "./bindings";
+import { call } from "./ipc";
+
+export const startRound = (name: string, plan: RoundPlan) => call("start_round", { name, plan });
+export const setRoundBuild = (name: string, build: string) => call("set_round_build", { name, build });
+export const signRound = (name: string, reason: string) => call("sign_round", { name, reason });
+export const workIn = (round: string | null, environment: string | null) =>
+  call("work_in", { round, environment });
+
+/** Oldest first. */
+export function useRounds() {
+  return useQuery({ queryKey: ["rounds"], queryFn: () => call<RoundSummary[]>("rounds") });
+}
+
+export function useRound(name: string) {
+  return useQuery({
+    queryKey: ["round", name],
+    queryFn: () => call<[RoundView, RoundComparison | null]>("round", { name }),
+    meta: { slow: true },
+  });
+}
+
+export function useWorkingScope() {
+  return useQuery({ queryKey: ["working-scope"], queryFn: () => call<Scope>("working_scope") });
+}

@@ -1,0 +1,63 @@
+// Putting one's name to a round. With the gate closed, it lists what is open and asks why.
+import { useState } from "react";
+import type { RoundView } from "../api/bindings";
+import { useChange } from "../api/cache";
+import { signRound } from "../api/rounds";
+import { nameOf } from "../attempt/describe";
+import { useProject } from "../frame/project";
+import { Dialog } from "../parts/Dialog";
+import { Field } from "../parts/Field";
+import { InlineText } from "../parts/InlineText";
+import { Notice } from "../parts/Notice";
+import { STATES } from "../parts/StateIcon";
+import { count, dotted } from "../parts/wording";
+
+export function SignRound({ round, onClose }: { round: RoundView; onClose: () => void }) {
+  const { reviewer } = useProject();
+  const [reason, setReason] = useState("");
+  const sign = useChange(() => signRound(round.name, reason).then(onClose));
+  const { gate, open, problems } = round;
+  const waivers = round.rows.flatMap((row) => row.cells).filter((cell) => cell.state === "waived").length;
+
+  return (
+    <Dialog
+      title={`Sign off round ${round.name}`}
+      description="This freezes its checks and results under your name. It takes no more attempts, and cannot be undone."
+      confirm={{
+        label: `Sign as ${reviewer}`,
+        tone: "good",
+        disabled: sign.isPending || (!gate.open && !reason.trim()),
+        run: () => sign.mutate(),
+      }}
+      onClose={onClose}
+    >
+      <Notice tone={gate.open ? "good" : "warn"} title={`The gate is ${gate.open ? "open" : "closed"}`}>
+        <p>
+          {dotted(`${gate.signed_off} of ${gate.total} signed off`, waivers > 0 && count(waivers, "waiver"))}
+        </p>
+      </Notice>
+      {!gate.open && (
+        <>
+          <ul className="round-open" aria-label="What is open" tabIndex={0}>
+            {open.map(({ key, id, title, environment, state }) => (
+              <li key={`${key} ${environment ?? ""}`} className="row">
+                <span className="grow truncate">
+                  <InlineText text={nameOf(id, title)} />
+                </span>
+                <span className="toned" data-tone={STATES[state].tone}>
+                  {dotted(environment, STATES[state].label)}
+                </span>
+              </li>
+            ))}
+            {problems.map(({ file, line, message }) => (
+              <li key={`${file}:${line ?? 0} ${message}`}>{dotted(file, message)}</li>
+            ))}
+          </ul>
+          <Field label="Why sign without these?" hint="The reason is printed in the round's report.">
+            <textarea rows={3} value={reason} onChange={(event) => setReason(event.target.value)} />
+          </Field>
+        </>
+      )}
+    </Dialog>
+  );
+}
