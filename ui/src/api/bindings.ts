@@ -611,6 +611,11 @@ export type MergedCoverage = { lines: LineCounts, threshold: number | null, };
 export type MonitorView = { id: number, width: number, height: number, };
 
 /**
+ * A check that is not signed off in one environment.
+ */
+export type OpenItem = { key: CheckKey, id: string, title: string, environment: string | null, state: GateState, };
+
+/**
  * The store in which a record was first written.
  */
 export type OriginId = string;
@@ -639,7 +644,11 @@ tick: boolean,
 /**
  * Project roots, the latest first.
  */
-recent: Array<string>, };
+recent: Array<string>, 
+/**
+ * By project root, the release round that she is testing in.
+ */
+rounds: { [key in string]: Scope }, };
 
 export type ProjectView = { name: string, root: string, branch: string | null, commit: string | null, reviewer: string, 
 /**
@@ -734,7 +743,7 @@ export type RoundSummary = { name: string, plan: RoundPlan, started_at: Timestam
 /**
  * A round as it stands, or as it stood when it was signed.
  */
-export type RoundView = { rows: Array<RoundRow>, problems: Array<Diagnostic>, 
+export type RoundView = { rows: Array<RoundRow>, problems: Array<Diagnostic>, open: Array<OpenItem>, 
 /**
  * Over every check in every environment.
  */
