@@ -82,7 +82,9 @@ test("a held key decides once, and typing in a note decides nothing", async ({ s
   await sandbox.exec("xdotool", "keydown", "shift+y");
   await window.see("T1.2", "h1");
   await expect.poll(presses).toBeGreaterThan((await presses()) + 20);
-  await sandbox.exec("xdotool", "keyup", "shift+y");
+  await sandbox.exec("xdotool", "keyup", "shift");
+  await expect.poll(presses).toBeGreaterThan((await presses()) + 20);
+  await sandbox.exec("xdotool", "keyup", "y");
 
   await window.press("C");
   await window.type("Yes, No, run");

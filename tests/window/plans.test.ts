@@ -44,10 +44,12 @@ test("a checklist takes one key a row, and is resumed after a restart", async ({
   const reopened = await sandbox.open();
   await reopened.see("rejected: It is torn");
   await reopened.see("The float is counted", "tr[aria-current=true]");
-  await reopened.press("Y", "U");
-  await reopened.see("2 approved · 1 rejected · 1 waiting · 1 never run");
-  await reopened.press("Y", "Y");
-  await reopened.see("4 approved · 1 rejected");
+  await reopened.press("Y", "U", "A");
+  await reopened.fill("Why does it not apply?", "We take only cards");
+  await reopened.press("Ctrl+Enter");
+  await reopened.see("The kettle is on", "tr[aria-current=true]");
+  await reopened.press("Y");
+  await reopened.see("3 approved · 1 not applicable · 1 rejected");
 });
 
 test("a suggested plan is added, and its case is guided with the plan's prose beside it", async ({

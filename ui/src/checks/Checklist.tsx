@@ -21,9 +21,15 @@ interface Props {
   current: BoardRow | undefined;
 }
 
+interface Answered {
+  row: BoardRow;
+  /** Unknown until the answer is stored. */
+  attempt?: AttemptId;
+}
+
 export function Checklist({ file, rows, current }: Props) {
   const [needsNote, setNeedsNote] = useState<Ruling | null>(null);
-  const answered = useRef<{ row: BoardRow; attempt: AttemptId }[]>([]);
+  const answered = useRef<Answered[]>([]);
 
   // Keys may come faster than the disk, so changes queue up and none is dropped.
   const { mutate: inTurn } = useMutation({
@@ -44,22 +50,24 @@ export function Checklist({ file, rows, current }: Props) {
   function answer(ruling: Ruling, note: string | null) {
     if (!current) return;
     setNeedsNote(null);
+    const entry: Answered = { row: current };
+    answered.current.push(entry);
     inTurn(async () => {
-      answered.current.push({ row: current, attempt: await checkOff(file.file, current.key, ruling, note) });
+      entry.attempt = await checkOff(file.file, current.key, ruling, note);
     });
     choose(rows[rows.indexOf(current) + 1] ?? current);
   }
 
   /** The chosen row's decision if it has one, else the last that was given here. */
   function takeBack() {
-    inTurn(async () => {
-      const own = current?.latest?.decision && { row: current, attempt: current.latest.attempt };
-      const last = own ?? answered.current.at(-1);
-      if (!last) return;
-      answered.current = answered.current.filter(({ attempt }) => attempt !== last.attempt);
-      await undo(last.attempt);
-      choose(last.row);
-    });
+    const justNow = answered.current.findLast(({ row }) => row.key === current?.key);
+    const earlier = current?.latest?.decision && { row: current, attempt: current.latest.attempt };
+    const entry = justNow ?? earlier ?? answered.current.at(-1);
+    if (!entry) return;
+    answered.current = answered.current.filter(({ row }) => row.key !== entry.row.key);
+    // The row is chosen at once, since the next key is meant for it.
+    choose(entry.row);
+    inTurn(async () => entry.attempt && (await undo(entry.attempt)));
   }
 
   const head = (

@@ -52,14 +52,22 @@ export function windowCommands(): Command[] {
 
 /** Starts the window's one key listener. */
 export function listenForKeys(): void {
+  // WebKit stops calling a held key a repeat once any other is released, such as the Shift of Shift+Y.
+  const held = new Set<string>();
+  addEventListener("keyup", (event) => held.delete(event.code), { capture: true });
+  addEventListener("blur", () => held.clear());
+
   addEventListener("keydown", (event) => {
+    const repeat = event.repeat || held.has(event.code);
+    held.add(event.code);
     if (event.defaultPrevented || event.isComposing) return;
     const typing = isTextBox(event.target);
     // A held Enter would press the focused button again and again.
-    if (event.repeat && event.key === "Enter" && !typing) event.preventDefault();
+    if (repeat && event.key === "Enter" && !typing) event.preventDefault();
     if (event.key === "Escape" && typing && modalLayers.length === 0) (event.target as HTMLElement).blur();
 
-    const action = actionFor(event, typing);
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    const action = actionFor({ key, shiftKey, ctrlKey, metaKey, altKey, repeat }, typing);
     if (!action) return;
     event.preventDefault();
     perform(action);
