@@ -31,12 +31,18 @@ pub struct Intake {
     /// Bodies that are not as first written. The purge that vouches for one comes after it.
     rewritten: Vec<(RecordHeader, (Digest, Digest))>,
     lacking_evidence: BTreeSet<AttemptId>,
+    /// How many chains had been begun here when it started.
+    own_origins: u32,
     pub records: usize,
     pub attempts: usize,
     pub decisions: usize,
 }
 
 impl Intake {
+    pub fn start(writer: &Writer) -> Result<Self> {
+        Ok(Self { own_origins: writer.own_origins()?, ..Self::default() })
+    }
+
     /// Adds a record unless the store has it. Returns its entry if that is new, so that its blobs can follow.
     pub fn take(
         &mut self,
@@ -74,8 +80,13 @@ impl Intake {
         if let Some((header, _)) = self.rewritten.iter().find(|(_, rewrite)| !rewrites.contains(rewrite)) {
             return Err(damaged(header, "was changed"));
         }
+        let has_lost_an_origin = writer.own_origins()? < self.own_origins;
         for attempt in std::mem::take(&mut self.lacking_evidence) {
             writer.append(&Entry::Attempt(attempt, Event::Pruned { reviewer: sender.to_owned() }))?;
+        }
+        // The attempts of a chain that has gone on elsewhere count as imported from now on.
+        if has_lost_an_origin {
+            writer.rebuild_views()?;
         }
         // The next bundle may raise the rank that this store counts on from.
         writer.save_chain_end()?;
@@ -106,6 +117,10 @@ fn misfit(header: &RecordHeader, error: StoreError) -> ImportError {
 }
 
 impl Writer<'_> {
+    fn own_origins(&self) -> Result<u32> {
+        Ok(self.value("SELECT count(home) FROM origins", [])?.unwrap_or(0))
+    }
+
     /// Puts a record in its chain. Returns its position, unless it brings nothing new.
     fn link(
         &self,

@@ -71,6 +71,9 @@ impl Desk {
                     if check.is_none() {
                         last.extend(reader.last_conclusive_attempt(&key, branch.as_deref(), scope)?);
                     }
+                    for waiting in last.iter().filter(|summary| summary.needs_a_person()) {
+                        chosen.extend(reader.baseline_of(&waiting.attempt)?);
+                    }
                     chosen.extend(last.into_iter().map(|summary| summary.attempt));
                     chosen.extend(reader.rejections_in(&key, scope)?);
                 }

@@ -62,7 +62,7 @@ impl Desk {
 
 /// Adds a bundle's records, and the blobs of those that are new.
 pub(crate) fn take_in(writer: &mut Writer, bundle: &mut Bundle) -> Result<Imported, Unusable> {
-    let (name, mut intake) = (bundle.name.clone(), Intake::default());
+    let (name, mut intake) = (bundle.name.clone(), Intake::start(writer)?);
     let refused = |error: ImportError| match error {
         ImportError::Store(error) => error.into(),
         ImportError::Newer(_) => Unusable::Unreadable(refusal(&name, error).help(UPGRADE).into()),

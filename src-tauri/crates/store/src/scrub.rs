@@ -1,0 +1,212 @@
+//! Rewriting records and blobs so that a text or an image is gone from them.
+
+use crate::records::{RECORD_COLUMNS, StoredRecord, Walk};
+use crate::{Result, StoreError, Writer};
+use countersign_model::*;
+use rusqlite::params;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+/// What a purge changed.
+#[derive(Default)]
+pub struct Scrubbed {
+    pub attempts: BTreeSet<AttemptId>,
+    pub(crate) rewrites: Vec<(Digest, Digest)>,
+    /// Those of earlier purges too.
+    vouched_for: HashSet<(Digest, Digest)>,
+    /// How many records hold the text in an id, a path or a name, which cannot be rewritten.
+    pub kept_in_names: usize,
+    /// Something was rewritten that many attempts show.
+    reaches_all_views: bool,
+}
+
+impl Scrubbed {
+    pub fn records(&self) -> usize {
+        self.rewrites.len()
+    }
+}
+
+/// A blob as it is after a purge.
+#[derive(Clone)]
+struct Cleaned {
+    digest: Digest,
+    size: u64,
+    still_holds_text: bool,
+}
+
+impl Writer<'_> {
+    /// In the records after position `after`.
+    pub(crate) fn scrub(&mut self, subject: &PurgeSubject, after: i64) -> Result<Scrubbed> {
+        let mut scrubbed = Scrubbed { vouched_for: self.rewrites()?, ..Scrubbed::default() };
+        match subject {
+            PurgeSubject::Text(print) => {
+                self.scrub_consoles(print, after, &mut scrubbed)?;
+                self.scrub_texts(print, after, &mut scrubbed)?;
+                if scrubbed.records() > 0 {
+                    self.clear_search_index()?;
+                }
+            }
+            PurgeSubject::Image { image, replacement } => {
+                self.scrub_image(image, replacement, after, &mut scrubbed)?;
+            }
+        }
+        if scrubbed.reaches_all_views {
+            self.rebuild_views()?;
+        }
+        Ok(scrubbed)
+    }
+
+    fn scrub_consoles(&mut self, print: &TextPrint, after: i64, scrubbed: &mut Scrubbed) -> Result<()> {
+        let attempts = "SELECT DISTINCT attempt FROM chunks WHERE record > ?";
+        let chunks = format!(
+            "SELECT {RECORD_COLUMNS} FROM records WHERE position IN (SELECT record FROM chunks WHERE attempt = ?)
+             ORDER BY rank, origin"
+        );
+        for (attempt,) in self.rows::<(String,)>(attempts, [after])? {
+            let records: Vec<StoredRecord> = self.rows(&chunks, [&attempt])?;
+            let mut hunt = print.hunt();
+            for (piece, record) in records.iter().enumerate() {
+                let (chunk, text) = self.chunk_at(record.position)?;
+                let (mut streams, mut offset) = (chunk.spans_by_line().map(|span| span.stream), 0);
+                for line in text.split_inclusive(|&byte| byte == b'\n') {
+                    hunt.read(Spot { piece, offset }, streams.next().unwrap_or(Stream::Stdout), line);
+                    offset += line.len();
+                }
+            }
+            for (piece, find) in hunt.finds() {
+                let (chunk, text) = self.chunk_at(records[piece].position)?;
+                let text = find.mask(&text);
+                let chunk = ConsoleChunk { size: text.len() as u64, blob: self.put_blob(text)?, ..chunk };
+                let position = records[piece].position;
+                self.execute("UPDATE chunks SET size = ? WHERE record = ?", [chunk.size as i64, position])?;
+                self.rewrite(
+                    &records[piece],
+                    &Entry::Attempt(attempt.clone().into(), Event::Console(chunk)),
+                    scrubbed,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn scrub_texts(&mut self, print: &TextPrint, after: i64, scrubbed: &mut Scrubbed) -> Result<()> {
+        let (mut walk, mut cleaned_blobs) = (Walk::after(after), HashMap::new());
+        while let Some((record, mut entry)) = walk.next(self)? {
+            let mut is_changed = mask_all(print, &mut entry);
+            let cleaned = self.clean_blob_of(&entry, print, &mut cleaned_blobs)?;
+            match (&mut entry, cleaned.clone()) {
+                (Entry::Attempt(_, Event::Queued(queued)), Some(new)) if new.digest != queued.check => {
+                    (queued.check, is_changed) = (new.digest, true);
+                }
+                (Entry::Attempt(_, Event::Attached(evidence)), Some(new)) if new.digest != evidence.blob => {
+                    (evidence.blob, evidence.size, is_changed) = (new.digest, new.size, true);
+                }
+                _ => {}
+            }
+            if is_changed {
+                self.rewrite(&record, &entry, scrubbed)?;
+            }
+            let is_kept = cleaned.is_some_and(|blob| blob.still_holds_text)
+                || print.masked(&serde_json::to_vec(&entry)?).is_some();
+            scrubbed.kept_in_names += usize::from(is_kept);
+        }
+        Ok(())
+    }
+
+    /// The check, text or detail that `entry` names, without the text. None if it names none, or it was pruned.
+    fn clean_blob_of(
+        &self,
+        entry: &Entry,
+        print: &TextPrint,
+        known: &mut HashMap<Digest, Cleaned>,
+    ) -> Result<Option<Cleaned>> {
+        type Clean = fn(&TextPrint, &[u8]) -> Result<Option<Vec<u8>>>;
+        let (digest, clean): (_, Clean) = match entry {
+            Entry::Attempt(_, Event::Queued(queued)) => (&queued.check, masked_json::<Check>),
+            Entry::Attempt(_, Event::Attached(Evidence { blob, kind: EvidenceKind::Detail, .. })) => {
+                (blob, masked_json::<serde_json::Value>)
+            }
+            Entry::Attempt(_, Event::Attached(Evidence { blob, kind: EvidenceKind::Text, .. })) => {
+                (blob, |print, text| Ok(print.masked(text)))
+            }
+            _ => return Ok(None),
+        };
+        if !known.contains_key(digest)
+            && let Some(bytes) = self.blob(digest)?
+        {
+            let masked = clean(print, &bytes)?;
+            let kept = masked.as_ref().unwrap_or(&bytes);
+            let (size, still_holds_text) = (kept.len() as u64, print.masked(kept).is_some());
+            let new = masked.map_or_else(|| Ok(digest.clone()), |masked| self.put_blob(masked))?;
+            known.insert(digest.clone(), Cleaned { digest: new, size, still_holds_text });
+        }
+        Ok(known.get(digest).cloned())
+    }
+
+    fn scrub_image(
+        &mut self,
+        image: &Digest,
+        replacement: &Digest,
+        after: i64,
+        scrubbed: &mut Scrubbed,
+    ) -> Result<()> {
+        let query = format!(
+            "SELECT {RECORD_COLUMNS} FROM records
+             WHERE position > ? AND kind IN ('attached', 'marked_up') AND instr(body, ?)"
+        );
+        let png = self.required_blob(replacement)?;
+        let (width, height) = png_size(&png)
+            .ok_or_else(|| StoreError::Damaged(format!("blob {replacement} should be a PNG")))?;
+        for record in self.rows::<StoredRecord>(&query, params![after, image.as_str()])? {
+            let before = self.entry_at(record.position)?;
+            let mut entry = before.clone();
+            match &mut entry {
+                Entry::Attempt(_, Event::Attached(evidence)) if evidence.blob == *image => {
+                    let EvidenceKind::Image { origin, .. } = evidence.kind else { continue };
+                    evidence.kind = EvidenceKind::Image { width, height, origin };
+                    (evidence.blob, evidence.size) = (replacement.clone(), png.len() as u64);
+                }
+                Entry::Attempt(_, Event::MarkedUp(markup)) if markup.image == *image => {
+                    (markup.image, markup.rendered) = (replacement.clone(), replacement.clone());
+                }
+                _ => {}
+            }
+            if entry != before {
+                self.rewrite(&record, &entry, scrubbed)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn rewrite(&mut self, record: &StoredRecord, entry: &Entry, scrubbed: &mut Scrubbed) -> Result<()> {
+        // Vouching for the rewrite of a body that had been tampered with would make the tampering verify.
+        let so_far = record.header.rewrite_to(record.body.as_deref().unwrap_or_default());
+        if so_far.is_some_and(|rewrite| !scrubbed.vouched_for.contains(&rewrite)) {
+            return Err(StoreError::Damaged(format!("record {} has been changed", record.header.id)));
+        }
+        let body = serde_json::to_string(entry)?;
+        self.execute("UPDATE records SET body = ? WHERE position = ?", params![body, record.position])?;
+        let rewrite = (record.header.body.clone(), Digest::of(body.as_bytes()));
+        scrubbed.vouched_for.insert(rewrite.clone());
+        scrubbed.rewrites.push(rewrite);
+        scrubbed.attempts.extend(record.attempt.clone());
+        scrubbed.reaches_all_views |= matches!(entry, Entry::RunStarted(_));
+        self.touched.extend(record.attempt.clone());
+        Ok(())
+    }
+}
+
+fn mask_all(print: &TextPrint, content: &mut impl FreeText) -> bool {
+    let mut is_changed = false;
+    content.edit_text(&mut |text| is_changed |= print.mask_in(text));
+    is_changed
+}
+
+fn masked_json<T: FreeText + Serialize + DeserializeOwned>(
+    print: &TextPrint,
+    json: &[u8],
+) -> Result<Option<Vec<u8>>> {
+    let mut content: T = serde_json::from_slice(json)?;
+    Ok(mask_all(print, &mut content).then(|| serde_json::to_vec(&content)).transpose()?)
+}
