@@ -146,3 +146,19 @@ fn a_round_travels_with_its_attempts_and_its_signature() {
     auditor.run(&["round", "list"]).prints("Test Reviewer");
     auditor.is_intact();
 }
+
+#[test]
+fn a_copy_of_a_store_and_its_original_can_go_on_and_then_merge() {
+    let origin = repository(&[passing("T1"), passing("T2")]);
+    origin.run(&["run", "tasks.md", "--task", "T1"]).exits(0);
+    let copy = Sandbox::clone_of(&origin);
+    assert!(copy.program("cp").arg("-r").args([origin.store(), copy.store()]).status().unwrap().success());
+    for side in [&origin, &copy] {
+        side.run(&["run", "tasks.md", "--task", "T2"]).exits(0);
+    }
+    for (from, to) in [(&origin, &copy), (&copy, &origin)] {
+        to.import(&[&from.bundle("out.zip", &["--all"])]);
+        assert_eq!(to.history().len(), 3);
+        to.is_intact();
+    }
+}
