@@ -1,19 +1,13 @@
 // Saving a report from the window, through the system's own save dialog.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { test, until, type Sandbox } from "./harness";
+import { chooseFile, test, type Sandbox } from "./harness";
 
 const task = (id: string) =>
   `- [ ] ${id} **TEST:** Task ${id}\n  - **Action**: \`true\`\n  - **Assert**: Exit code 0\n`;
 
-async function saveAs(sandbox: Sandbox, file: string): Promise<void> {
-  const dialog = await until("the save dialog", () =>
-    sandbox.exec("xdotool", "search", "--onlyvisible", "--name", "^Save the report$"),
-  );
-  await sandbox.exec("xdotool", "windowactivate", "--sync", dialog, "key", "ctrl+a");
-  await sandbox.exec("xdotool", "type", join(sandbox.folder, file));
-  await sandbox.exec("xdotool", "key", "Return");
-}
+const saveAs = (sandbox: Sandbox, file: string) =>
+  chooseFile(sandbox, "Save the report", join(sandbox.folder, file));
 
 test("a report is saved in the chosen format, of one file or from the palette of all", async ({
   sandbox,

@@ -11,6 +11,7 @@ mod reports;
 mod review;
 mod rounds;
 mod strip;
+mod upkeep;
 
 use crate::error::Result;
 use crate::session::Session;
@@ -81,6 +82,14 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         images::image_difference,
         images::image_png,
         images::save_image,
+        upkeep::import_bundles,
+        upkeep::export_bundle,
+        upkeep::verify,
+        upkeep::preview_prune,
+        upkeep::prune,
+        upkeep::purge_text,
+        upkeep::purge_image,
+        upkeep::doctor,
         strip::offer_strip,
         strip::withdraw_strip,
         strip::dismiss_strip,

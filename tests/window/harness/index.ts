@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { test as base } from "vitest";
 import { REPOSITORY, Sandbox } from "./sandbox";
 
+export { chooseFile, dropFiles } from "./files";
 export { until } from "./processes";
 export { binary, REPOSITORY, REVIEWER, type Sandbox } from "./sandbox";
 export * from "./tasks";

@@ -35,7 +35,7 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
     shortCommit(run.source.commit),
     run.source.uncommitted.length > 0 && "uncommitted changes",
     run.scope.build !== null && `build ${run.scope.build}`,
-    `on ${run.host}`,
+    `${attempt.imported ? "imported from" : "on"} ${run.host}`,
   );
 
   const copyBugReport = () => {

@@ -1,7 +1,8 @@
 // The project's name in the top bar, and the menu of all that concerns the project as a whole.
-import { ChevronDown, Folder, FolderOpen, LogOut } from "lucide-react";
+import { Archive, ChevronDown, Folder, FolderOpen, LogOut } from "lucide-react";
 import { useChange } from "../api/cache";
 import { closeProject, openProject, setTick, useRecentProjects } from "../api/project";
+import { useEvidenceDialog } from "../evidence/useEvidenceDialog";
 import { useCommand } from "../keys/commands";
 import { Menu, MenuItem, MenuSeparator, MenuToggle } from "../parts/Menu";
 import { dotted, lastSegment, shortCommit } from "../parts/wording";
@@ -14,6 +15,7 @@ export function ProjectMenu() {
   const { switchBy, chooseFolder } = useProjectSwitch();
   const others = useRecentProjects().data?.filter((root) => root !== project.root) ?? [];
   const tick = useChange(setTick);
+  const evidence = useEvidenceDialog();
   const source = dotted(project.branch, shortCommit(project.commit));
 
   useCommand("Close the project", () => switchBy(closeProject));
@@ -29,23 +31,29 @@ export function ProjectMenu() {
     </button>
   );
   return (
-    <Menu trigger={trigger} align="start">
-      <MenuItem icon={FolderOpen} hint="openFolder" onSelect={chooseFolder}>
-        Open a folder…
-      </MenuItem>
-      {others.slice(0, RECENT_SHOWN).map((root) => (
-        <MenuItem key={root} icon={Folder} onSelect={() => switchBy(() => openProject(root))}>
-          <span title={root}>{lastSegment(root)}</span>
+    <>
+      <Menu trigger={trigger} align="start">
+        <MenuItem icon={FolderOpen} hint="openFolder" onSelect={chooseFolder}>
+          Open a folder…
         </MenuItem>
-      ))}
-      <MenuSeparator />
-      <MenuToggle checked={project.tick} onChange={tick.mutate}>
-        Tick a task's checkbox when it is approved
-      </MenuToggle>
-      <MenuSeparator />
-      <MenuItem icon={LogOut} onSelect={() => switchBy(closeProject)}>
-        Close the project
-      </MenuItem>
-    </Menu>
+        {others.slice(0, RECENT_SHOWN).map((root) => (
+          <MenuItem key={root} icon={Folder} onSelect={() => switchBy(() => openProject(root))}>
+            <span title={root}>{lastSegment(root)}</span>
+          </MenuItem>
+        ))}
+        <MenuSeparator />
+        <MenuItem icon={Archive} onSelect={evidence.show}>
+          Evidence: import, export, verify…
+        </MenuItem>
+        <MenuToggle checked={project.tick} onChange={tick.mutate}>
+          Tick a task's checkbox when it is approved
+        </MenuToggle>
+        <MenuSeparator />
+        <MenuItem icon={LogOut} onSelect={() => switchBy(closeProject)}>
+          Close the project
+        </MenuItem>
+      </Menu>
+      {evidence.dialog}
+    </>
   );
 }

@@ -1,8 +1,10 @@
 // The buttons beside an attempt's images: capture, mark up, and a menu with the rest.
 import { save } from "@tauri-apps/plugin-dialog";
-import { Copy, Download, Ellipsis, Paperclip, Timer } from "lucide-react";
+import { Copy, Download, Ellipsis, Eraser, Paperclip, Timer } from "lucide-react";
+import { useState } from "react";
 import type { Digest } from "../api/bindings";
 import { imagePng, saveImage, useMonitors } from "../api/images";
+import { PurgeImageDialog } from "../evidence/Purge";
 import { useCommand } from "../keys/commands";
 import { Button, IconButton } from "../parts/Button";
 import { Menu, MenuItem, MenuSeparator, MenuToggle } from "../parts/Menu";
@@ -27,6 +29,7 @@ export function ImageActions({ intake, image, fileName, onMarkUp }: Props) {
     digest && void saveImageAs(digest, fileName).catch(toastError);
   useCommand("Copy the image", copy, digest !== undefined);
   useCommand("Save the image", saveAs(digest), digest !== undefined);
+  const [toPurge, setToPurge] = useState<Digest | null>(null);
   const size = image ? "small" : "normal";
 
   return (
@@ -64,7 +67,13 @@ export function ImageActions({ intake, image, fileName, onMarkUp }: Props) {
             Save it without marks…
           </MenuItem>
         )}
+        {image && (
+          <MenuItem icon={Eraser} onSelect={() => setToPurge(image.digest)}>
+            Purge the image…
+          </MenuItem>
+        )}
       </Menu>
+      {toPurge && <PurgeImageDialog image={toPurge} onClose={() => setToPurge(null)} />}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { draftCapture, draftFile, draftPaste, forgetDraft } from "../api/images"
 import { useShellEvent } from "../api/ipc";
 import { useCommand, useKey } from "../keys/commands";
 import { toastError } from "../parts/Toast";
+import { IMAGE_EXTENSIONS, isImageFile } from "./files";
 
 const COUNTDOWN_SECONDS = 5;
 /** Null is the whole desktop. The choice lasts until the window closes. */
@@ -33,7 +34,7 @@ export function useIntake(attempt: AttemptId, enabled: boolean) {
   const chooseFile = () =>
     take(async () => {
       const path = await open({
-        filters: [{ name: "Images", extensions: ["png", "jpg", "jpeg", "gif", "webp", "bmp"] }],
+        filters: [{ name: "Images", extensions: IMAGE_EXTENSIONS }],
       });
       return path === null ? null : draftFile(attempt, path);
     });
@@ -61,7 +62,10 @@ export function useIntake(attempt: AttemptId, enabled: boolean) {
     addEventListener("paste", listener);
     return () => removeEventListener("paste", listener);
   }, []);
-  useShellEvent("tauri://drag-drop", ({ paths: [path] }) => path && take(() => draftFile(attempt, path)));
+  useShellEvent("tauri://drag-drop", ({ paths }) => {
+    const path = paths.find(isImageFile);
+    if (path) take(() => draftFile(attempt, path));
+  });
 
   const image = draft?.image;
   useEffect(() => (image ? () => void forgetDraft(image) : undefined), [image]);

@@ -28,6 +28,12 @@ export function duration(ms: number): string {
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
 
+/** "0 kB", "153 kB", "2.4 MB". */
+export function fileSize(bytes: number): string {
+  if (bytes < 1e6) return `${Math.ceil(bytes / 1e3)} kB`;
+  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
 /** How long ago, in one unit: "just now", "6 min", "3 h", "2 days". */
 export function age(at: number, now: number): string {
   const minutes = Math.floor((now - at) / 60_000);

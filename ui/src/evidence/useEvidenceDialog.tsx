@@ -1,0 +1,25 @@
+// The ways into the Evidence dialog, and bundles that are dropped on the window.
+import { useState } from "react";
+import { useShellEvent } from "../api/ipc";
+import { isImageFile } from "../images/files";
+import { useCommand } from "../keys/commands";
+import { EvidenceDialog, type Topic } from "./EvidenceDialog";
+import { useImport } from "./useImport";
+
+export function useEvidenceDialog() {
+  const [topic, setTopic] = useState<Topic | null>(null);
+  const { importFiles, chooseFiles } = useImport();
+
+  useShellEvent("tauri://drag-drop", ({ paths }) => importFiles(paths.filter((path) => !isImageFile(path))));
+  useCommand("Import bundles of evidence…", chooseFiles);
+  useCommand("Export a bundle of evidence…", () => setTopic("bundles"));
+  useCommand("Verify the evidence", () => setTopic("verify"));
+  useCommand("Prune old evidence…", () => setTopic("prune"));
+  useCommand("Purge a secret from the evidence…", () => setTopic("purge"));
+  useCommand("Doctor: check this machine", () => setTopic("doctor"));
+
+  return {
+    show: () => setTopic("bundles"),
+    dialog: topic && <EvidenceDialog topic={topic} onTopic={setTopic} onClose={() => setTopic(null)} />,
+  };
+}
