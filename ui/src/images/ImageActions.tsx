@@ -1,6 +1,6 @@
 // The buttons beside an attempt's images: capture, mark up, and a menu with the rest.
 import { save } from "@tauri-apps/plugin-dialog";
-import { Copy, Download, Ellipsis, Eraser, Paperclip, Timer } from "lucide-react";
+import { Camera, Copy, Download, Ellipsis, Eraser, Paperclip, PenLine, Timer, X } from "lucide-react";
 import { useState } from "react";
 import type { Digest } from "../api/bindings";
 import { imagePng, saveImage, useMonitors } from "../api/images";
@@ -35,17 +35,30 @@ export function ImageActions({ intake, image, fileName, onMarkUp }: Props) {
   return (
     <>
       {intake?.secondsLeft && (
-        <Button size={size} tone="accent" icon={Timer} onClick={intake.toggleCountdown}>
-          <span role="timer">Cancel · {intake.secondsLeft}</span>
+        <Button
+          size={size}
+          tone="accent"
+          icon={X}
+          title="Cancel the countdown"
+          onClick={intake.toggleCountdown}
+        >
+          <span role="timer">{intake.secondsLeft} s</span>
         </Button>
       )}
-      {intake && (
-        <Button size={size} shortcut="capture" disabled={!intake.isReady} onClick={intake.capture}>
+      {intake?.secondsLeft === null && (
+        <Button
+          size={size}
+          icon={Camera}
+          title="Capture the screen"
+          shortcut="capture"
+          disabled={!intake.isReady}
+          onClick={intake.capture}
+        >
           Capture
         </Button>
       )}
       {image && (
-        <Button size={size} shortcut="markUp" onClick={onMarkUp}>
+        <Button size={size} icon={PenLine} title="Mark up" shortcut="markUp" onClick={onMarkUp}>
           Mark up
         </Button>
       )}

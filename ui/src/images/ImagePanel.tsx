@@ -19,7 +19,8 @@ export function ImagePanel({ view }: { view: AttemptView }) {
   const { attempt, summary } = view;
   const isOpen = summary.decision === null;
   const intake = useIntake(attempt.id, isOpen);
-  const [isMarkingUp, setIsMarkingUp] = useState(false);
+  // By position, so that neither a new screenshot nor a blackout changes which image is being marked.
+  const [markingUp, setMarkingUp] = useState<number | null>(null);
 
   // A new image comes to the front.
   const images = imagesOf(
@@ -28,7 +29,8 @@ export function ImagePanel({ view }: { view: AttemptView }) {
     dotted("This attempt", shortCommit(summary.commit)),
   );
   const [choice, setChoice] = useState({ index: 0, among: 0 });
-  const image = choice.among === images.length ? images[choice.index] : images.at(-1);
+  const index = markingUp ?? (choice.among === images.length ? choice.index : images.length - 1);
+  const image = images[index];
 
   const references = useEarlierImages(view).flatMap(
     (others) => (image && counterpart(image, images, others)) ?? [],
@@ -42,7 +44,7 @@ export function ImagePanel({ view }: { view: AttemptView }) {
       intake={isOpen ? intake : null}
       image={image}
       fileName={`${summary.task_id} attempt ${summary.number}`}
-      onMarkUp={() => setIsMarkingUp(true)}
+      onMarkUp={() => setMarkingUp(index)}
     />
   );
   const referencePicker = references.length > 1 && (
@@ -84,12 +86,12 @@ export function ImagePanel({ view }: { view: AttemptView }) {
         />
       )}
       {intake.draft && <CropDialog attempt={attempt.id} draft={intake.draft} onClose={intake.close} />}
-      {isMarkingUp && image && (
+      {markingUp !== null && image && (
         <MarkUpDialog
           attempt={attempt.id}
           image={image}
           changes={changes}
-          onClose={() => setIsMarkingUp(false)}
+          onClose={() => setMarkingUp(null)}
         />
       )}
     </div>

@@ -4,12 +4,13 @@ import { useRef, useState } from "react";
 import type { AttemptId, Rect } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { blackOut, markUp } from "../api/images";
+import { Badge } from "../parts/Badge";
 import { Button, IconButton } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Notice } from "../parts/Notice";
 import type { Tab } from "../parts/Tabs";
 import type { ShownImage } from "./shown";
-import { blackoutsOf, layerOf, type Shape } from "./sketch";
+import { blackoutsOf, boxAround, layerOf, type Shape } from "./sketch";
 import { SketchHint, Sketchpad, ToolPicker, type Tool } from "./Sketchpad";
 
 const LABELS: Record<Shape["shape"], string> = {
@@ -35,7 +36,7 @@ export function MarkUpDialog({ attempt, image, changes, onClose }: Props) {
   const [stored] = useState<Shape[]>(image.markup?.marks ?? []);
   const [shapes, setShapes] = useState(stored);
   const blackouts = blackoutsOf(shapes);
-  const boxes = changes.filter(({ x, y }) => x < image.width && y < image.height).slice(0, REGIONS_BOXED);
+  const boxes = changes.flatMap((change) => boxAround(change, image) ?? []).slice(0, REGIONS_BOXED);
 
   const save = useChange(async () => {
     const marks = shapes.filter((shape) => shape.shape !== "blackout");
@@ -116,7 +117,11 @@ function MarkList({ shapes, onChange, onNoteDone }: ListProps) {
         const label = shape.shape === "note" ? `Note ${notes.indexOf(shape) + 1}` : LABELS[shape.shape];
         return (
           <li key={index} className="row">
-            <span className={shape.shape === "note" ? undefined : "grow"}>{label}</span>
+            {shape.shape === "note" ? (
+              <Badge tone="bad">{notes.indexOf(shape) + 1}</Badge>
+            ) : (
+              <span className="grow">{label}</span>
+            )}
             {shape.shape === "note" && (
               <input
                 className="grow"

@@ -3,7 +3,7 @@ import { useRef, type KeyboardEvent, type PointerEvent, type ReactNode, type Whe
 import type { Point } from "../api/bindings";
 import { useSize, type Size } from "../parts/size";
 import { ARROWS } from "./sketch";
-import { placement, zoomed, type Viewport } from "./viewport";
+import { clamp, placement, zoomed, type Viewport } from "./viewport";
 
 interface Props {
   label: string;
@@ -11,12 +11,14 @@ interface Props {
   sheet: Size;
   viewport: Viewport;
   onChange: (viewport: Viewport) => void;
+  /** While there is nothing to pan, a drag says how far across the image it is, from 0 to 100. */
+  onScrub?: (share: number) => void;
   children: ReactNode;
 }
 
 const KEY_STEP = 60;
 
-export function Stage({ label, sheet, viewport, onChange, children }: Props) {
+export function Stage({ label, sheet, viewport, onChange, onScrub, children }: Props) {
   const element = useRef<HTMLDivElement>(null);
   const room = useSize(element);
   const { scale, left, top } = placement(viewport, sheet, room);
@@ -42,7 +44,9 @@ export function Stage({ label, sheet, viewport, onChange, children }: Props) {
   const dragged = useRef<Point | null>(null);
   function drag({ clientX, clientY, pointerId, currentTarget }: PointerEvent) {
     if (!currentTarget.hasPointerCapture(pointerId)) return;
-    if (dragged.current) panBy(dragged.current.x - clientX, dragged.current.y - clientY);
+    const across = pixelAt(clientX - currentTarget.getBoundingClientRect().left, 0).x / sheet.width;
+    if (viewport.zoom === 1) onScrub?.(clamp(100 * across, 0, 100));
+    else if (dragged.current) panBy(dragged.current.x - clientX, dragged.current.y - clientY);
     dragged.current = { x: clientX, y: clientY };
   }
 

@@ -1,6 +1,7 @@
 // What a reviewer draws on an image, and how it is painted.
 import type { Mark, Point, Rect } from "../api/bindings";
 import type { Size } from "../parts/size";
+import { clamp } from "./viewport";
 
 /** A mark is kept beside the image. A blackout changes its pixels. */
 export type Shape = Mark | { shape: "blackout"; rect: Rect };
@@ -23,6 +24,18 @@ export function rectBetween(one: Point, other: Point): Rect | null {
     : null;
 }
 
+/** A box whose line leaves `area` itself in view. Null if the image has none of it. */
+export function boxAround({ x, y, width, height }: Rect, image: Size): Rect | null {
+  const gap = Math.round(5 * unitOf(image));
+  const corner = (x: number, y: number) => ({ x: clamp(x, 0, image.width), y: clamp(y, 0, image.height) });
+  return rectBetween(corner(x - gap, y - gap), corner(x + width + gap, y + height + gap));
+}
+
+/** Marks grow with the image, so that they can still be read when it is scaled to fit. */
+function unitOf({ width, height }: Size): number {
+  return Math.max(1, width / 700, height / 700);
+}
+
 export function blackoutsOf(shapes: Shape[]): Rect[] {
   return shapes.flatMap((shape) => (shape.shape === "blackout" ? shape.rect : []));
 }
@@ -34,8 +47,7 @@ export function paint(canvas: HTMLCanvasElement, shapes: Shape[]): void {
   pen.clearRect(0, 0, canvas.width, canvas.height);
   pen.fillStyle = "black";
   for (const { x, y, width, height } of blackoutsOf(shapes)) pen.fillRect(x, y, width, height);
-  // Marks grow with the image, so that they can still be read when it is scaled to fit.
-  const unit = Math.max(1, canvas.width / 700, canvas.height / 700);
+  const unit = unitOf(canvas);
   for (const shape of shapes)
     if (shape.shape === "box" || shape.shape === "arrow") paintLines(pen, shape, unit);
   const notes = shapes.filter((shape) => shape.shape === "note");

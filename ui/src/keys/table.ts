@@ -38,6 +38,7 @@ export const KEYS = {
   zoomIn: { chord: "+", label: "Zoom in", group: "Evidence", repeats: true },
   zoomOut: { chord: "-", label: "Zoom out", group: "Evidence", repeats: true },
   zoomToFit: { chord: "0", label: "Fit the image", group: "Evidence" },
+  enlarge: { chord: "F", label: "Fill the window with the image", group: "Evidence" },
   find: { chord: "Ctrl+F", label: "Find in the console", group: "Evidence", whileTyping: true },
   bugReport: { chord: "B", label: "Copy bug report", group: "Evidence" },
 

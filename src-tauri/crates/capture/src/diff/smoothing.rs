@@ -20,11 +20,17 @@ pub(super) fn differing_channel(old: [u8; 4], new: [u8; 4]) -> Option<usize> {
 
 /// Whether smoothing explains why `pictures` differ in `channel` at a pixel within their `shared` size.
 pub(super) fn explains(pictures: [&Picture; 2], shared: (u32, u32), at: (u32, u32), channel: usize) -> bool {
-    let [old, new] = pictures.map(|picture| Patch::<3>::around(picture, shared, at, channel));
-    let step = (old.centre - new.centre).abs();
+    let [old, new] = pictures.map(|picture| level(picture.row(at.1)[at.0 as usize], channel));
+    let step = (old - new).abs();
+    // Most changes end here, since they are not on an edge in both pictures.
+    let edge_in =
+        |picture| Some(Patch::<3>::around(picture, shared, at, channel)).filter(|it| it.contrast() > step);
+    let Some(old) = edge_in(pictures[0]) else { return false };
+    let Some(new) = edge_in(pictures[1]) else { return false };
     let contrast = old.contrast().min(new.contrast());
-    if step >= contrast {
-        return false;
+    // Another way of smoothing makes thin strokes slightly heavier or lighter throughout.
+    if step * 7 <= contrast {
+        return true;
     }
     let is_blend_of_the_other = old.spans(new.centre) && new.spans(old.centre);
     // Going from no smoothing to some changes a pixel's coverage by about half, at most.
@@ -66,12 +72,14 @@ impl<const SIDE: usize> Patch<SIDE> {
         let place = |centre: u32, index: usize, size: u32| {
             (centre + index as u32).saturating_sub(SIDE as u32 / 2).min(size - 1)
         };
-        let rows: [[i32; SIDE]; SIDE] = std::array::from_fn(|down| {
-            let row = picture.row(place(y, down, height));
-            std::array::from_fn(|across| level(row[place(x, across, width) as usize], channel))
-        });
-        let (least, most) =
-            rows.as_flattened().iter().fold((255, 0), |(least, most), &it| (it.min(least), it.max(most)));
+        let (mut rows, mut least, mut most) = ([[0; SIDE]; SIDE], 255, 0);
+        for (down, levels) in rows.iter_mut().enumerate() {
+            let pixels = picture.row(place(y, down, height));
+            for (across, value) in levels.iter_mut().enumerate() {
+                *value = level(pixels[place(x, across, width) as usize], channel);
+                (least, most) = (least.min(*value), most.max(*value));
+            }
+        }
         Self { rows, centre: rows[SIDE / 2][SIDE / 2], least, most }
     }
 

@@ -5,6 +5,8 @@ mod crops;
 mod curtain;
 mod draft;
 mod mark_up;
+#[cfg(test)]
+mod tests;
 
 pub use compare::{Baseline, diff_files};
 pub(crate) use curtain::WindowsHidden;

@@ -1,0 +1,147 @@
+//! What is stored of an image, and which one is the baseline, on a real store.
+
+use crate::{Desk, Draft, Error, Project, Ruling};
+use countersign_capture::Picture;
+use countersign_model::*;
+use countersign_store::Durability;
+use tempfile::TempDir;
+
+const SECRET: &str = "plum-tree-99887766";
+const CORNER: Rect = Rect { x: 0, y: 0, width: 4, height: 4 };
+
+fn desk() -> (TempDir, Desk) {
+    let folder = TempDir::new().unwrap();
+    let project = Project::at(folder.path()).unwrap().with_store(Some(folder.path().join("store")));
+    let desk = Desk::open(project.with_environment(vec![("API_KEY".into(), SECRET.into())])).unwrap();
+    (folder, desk)
+}
+
+/// A finished attempt of the one check, which waits for a decision.
+fn attempt(desk: &Desk, round: &str, environment: &str) -> AttemptId {
+    let (id, check) = (AttemptId::random(), Check::new(CheckKind::Task, "tasks.md", "T1", "It looks right"));
+    let run = Run {
+        id: RunId::random(),
+        launcher: Launcher::Terminal,
+        attended: false,
+        host: String::new(),
+        os: String::new(),
+        source: SourceState::default(),
+        scope: Scope { round: Some(round.into()), environment: Some(environment.into()), build: None },
+        shard: None,
+    };
+    let record = desk.store.write(Durability::Machine, |writer| {
+        let queued = Queued {
+            run: run.id.clone(),
+            key: check.key.clone(),
+            check: writer.put_blob(serde_json::to_vec(&check).unwrap())?,
+            text: check.text_fingerprint(),
+            number: 1,
+            follows: None,
+            retries: None,
+            adjustment: None,
+            after_rejection: false,
+        };
+        writer.append(&Entry::RunStarted(run))?;
+        let events = [Event::Queued(queued), Event::Finished(Finish::new(Ending::Completed))];
+        events.into_iter().try_for_each(|event| writer.append(&Entry::Attempt(id.clone(), event)))
+    });
+    record.unwrap();
+    id
+}
+
+/// Sixteen pixels a side, all of one colour.
+fn png(colour: [u8; 4]) -> Vec<u8> {
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, 16, 16);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(&colour.repeat(16 * 16)).unwrap();
+    file
+}
+
+fn white_draft() -> Draft {
+    Draft::pasted(&png([255; 4])).unwrap()
+}
+
+fn attach(desk: &Desk, id: &AttemptId) -> Digest {
+    desk.keep_draft(id, &white_draft(), None, &[]).unwrap();
+    desk.attempt(id).unwrap().evidence.pop().unwrap().blob
+}
+
+#[test]
+fn only_the_cropped_and_blacked_out_image_is_stored() {
+    let (_folder, desk) = desk();
+    let (id, draft) = (attempt(&desk, "1", "linux"), white_draft());
+    desk.keep_draft(&id, &draft, Some(Rect { x: 2, y: 2, width: 8, height: 6 }), &[CORNER]).unwrap();
+
+    let stored = desk.attempt(&id).unwrap().evidence.remove(0);
+    assert_eq!(stored.kind, EvidenceKind::Image { width: 8, height: 6, origin: ImageOrigin::Attached });
+    assert_eq!(desk.blob(draft.digest()).unwrap(), None);
+    let mut expected =
+        Picture::decode(draft.png()).unwrap().cropped(Rect { width: 8, height: 6, ..CORNER }).unwrap();
+    expected.black_out(Rect { width: 2, height: 2, ..CORNER }).unwrap();
+    assert_eq!(desk.picture(&stored.blob).unwrap(), expected);
+}
+
+#[test]
+fn a_decided_attempt_takes_no_more_images() {
+    let (_folder, desk) = desk();
+    let id = attempt(&desk, "1", "linux");
+    desk.decide(&id, Ruling::Approve, None).unwrap();
+    assert!(matches!(desk.keep_draft(&id, &white_draft(), None, &[]), Err(Error::AlreadyAnswered { .. })));
+}
+
+#[test]
+fn a_damaged_file_is_refused_by_name() {
+    let (folder, _) = desk();
+    let path = folder.path().join("cart.png");
+    std::fs::write(&path, &png([255; 4])[..50]).unwrap();
+    let refusal = Draft::from_file(&path).err().unwrap().to_string();
+    assert!(refusal.contains("cart.png: the image is damaged"), "{refusal}");
+}
+
+#[test]
+fn a_crop_is_remembered_for_its_check_and_screen_only() {
+    let (_folder, desk) = desk();
+    let (project, key) = (desk.project(), |id| CheckKey::new(CheckKind::Task, "tasks.md", id));
+    project.remember_crop(&key("T1"), (800, 600), Some(CORNER)).unwrap();
+    assert_eq!(project.remembered_crop(&key("T1"), (800, 600)), Some(CORNER));
+    assert_eq!(project.remembered_crop(&key("T2"), (800, 600)), None);
+    assert_eq!(project.remembered_crop(&key("T1"), (1024, 600)), None);
+    project.remember_crop(&key("T1"), (800, 600), None).unwrap();
+    assert_eq!(project.remembered_crop(&key("T1"), (800, 600)), None);
+}
+
+#[test]
+fn the_baseline_is_the_last_approved_image_of_the_environment_in_any_round() {
+    let (_folder, desk) = desk();
+    let decided = |environment, ruling, has_image: bool| {
+        let id = attempt(&desk, "1", environment);
+        has_image.then(|| attach(&desk, &id));
+        desk.decide(&id, ruling, Some("seen".into())).unwrap();
+        id
+    };
+    let (first, second) = (decided("linux", Ruling::Approve, true), decided("linux", Ruling::Approve, true));
+    decided("linux", Ruling::Approve, false);
+    decided("linux", Ruling::Reject, true);
+    decided("mac", Ruling::Approve, true);
+
+    let baseline = |id| desk.baseline(id).unwrap().map(|it| it.summary.attempt);
+    let now = attempt(&desk, "2", "linux");
+    assert_eq!([baseline(&now), baseline(&first)], [Some(second.clone()), None]);
+    desk.undo(&second).unwrap();
+    assert_eq!(baseline(&now).as_ref(), Some(&first));
+}
+
+#[test]
+fn marks_are_drawn_on_a_copy_and_may_hold_no_secret() {
+    let (_folder, desk) = desk();
+    let id = attempt(&desk, "1", "linux");
+    let (image, red) = (attach(&desk, &id), png([255, 0, 0, 255]));
+    let note = |text: &str| vec![Mark::Note { at: Point { x: 1, y: 1 }, text: text.to_owned() }];
+    assert!(desk.mark_up(&id, &image, note(SECRET), &red).is_err());
+    desk.mark_up(&id, &image, note("too pale"), &red).unwrap();
+
+    let markup = desk.attempt(&id).unwrap().markups.remove(0);
+    assert_eq!(desk.picture(&markup.rendered).unwrap(), Picture::decode(&red).unwrap());
+    assert_eq!(desk.image_png(&image).unwrap(), white_draft().png());
+}
