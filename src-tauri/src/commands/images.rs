@@ -87,6 +87,16 @@ pub(super) async fn mark_up(
 }
 
 #[tauri::command]
+pub(super) async fn black_out(
+    app: AppHandle,
+    attempt: AttemptId,
+    image: Digest,
+    areas: Vec<Rect>,
+) -> Result<Digest> {
+    at_desk(&app, move |desk| desk.black_out(&attempt, &image, &areas)).await
+}
+
+#[tauri::command]
 pub(super) async fn baseline(app: AppHandle, attempt: AttemptId) -> Result<Option<Baseline>> {
     at_desk(&app, move |desk| desk.baseline(&attempt)).await
 }

@@ -78,6 +78,7 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         images::keep_draft,
         images::forget_draft,
         images::mark_up,
+        images::black_out,
         images::baseline,
         images::image_difference,
         images::image_png,

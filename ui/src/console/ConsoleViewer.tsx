@@ -115,8 +115,10 @@ function highlightsOf(text: string, runs: { text: string }[]): string[] {
 }
 
 async function copyAll(attempt: AttemptId): Promise<void> {
-  const { text, lines, left_out } = await copyConsole(attempt);
-  await navigator.clipboard.writeText(text);
+  // The clipboard must be asked during the click, so it is handed a promise.
+  const copy = copyConsole(attempt);
+  await navigator.clipboard.write([new ClipboardItem({ "text/plain": copy.then(({ text }) => text) })]);
+  const { lines, left_out } = await copy;
   toast(
     left_out > 0
       ? `Copied the last ${count(lines, "line")}. The rest is too much for a clipboard.`

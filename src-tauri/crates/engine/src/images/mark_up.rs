@@ -8,6 +8,13 @@ use countersign_model::*;
 use countersign_store::Durability;
 
 impl Desk {
+    /// Overwrites `areas` of a stored image, and purges the original. Returns what has taken its place.
+    pub fn black_out(&self, id: &AttemptId, image: &Digest, areas: &[Rect]) -> Result<Digest> {
+        let mut picture = self.picture(image)?;
+        let png = areas.iter().try_for_each(|&area| picture.black_out(area)).and_then(|()| picture.to_png());
+        self.replace_image(id, image, png.map_err(refusal("the image"))?)
+    }
+
     /// Replaces the image's marks. `layer` is a PNG of the same size that shows them, and is otherwise clear.
     pub fn mark_up(&self, id: &AttemptId, image: &Digest, marks: Vec<Mark>, layer: &[u8]) -> Result<()> {
         let (redactor, mut masked) = (self.redactor()?, marks.clone());

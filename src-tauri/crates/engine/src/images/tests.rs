@@ -145,3 +145,16 @@ fn marks_are_drawn_on_a_copy_and_may_hold_no_secret() {
     assert_eq!(desk.picture(&markup.rendered).unwrap(), Picture::decode(&red).unwrap());
     assert_eq!(desk.image_png(&image).unwrap(), white_draft().png());
 }
+
+#[test]
+fn a_blackout_takes_the_original_and_its_drawing_out_of_the_store() {
+    let (_folder, desk) = desk();
+    let id = attempt(&desk, "1", "linux");
+    let image = attach(&desk, &id);
+    desk.mark_up(&id, &image, vec![Mark::Box { rect: CORNER }], &png([255, 0, 0, 90])).unwrap();
+    let drawing = desk.attempt(&id).unwrap().markups.remove(0).rendered;
+
+    let replacement = desk.black_out(&id, &image, &[CORNER]).unwrap();
+    assert_eq!(desk.attempt(&id).unwrap().evidence[0].blob, replacement);
+    assert_eq!([desk.blob(&image).unwrap(), desk.blob(&drawing).unwrap()], [None, None]);
+}
