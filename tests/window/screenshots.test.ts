@@ -1,0 +1,135 @@
+// The ways in for an image, and what is stored of it.
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { lingering, task, test, until, type AppWindow, type Sandbox } from "./harness";
+
+const LOGO = "xlogo -geometry 300x200+100+100 -fg navy -bg white -name shop";
+const LOOK = task("T1", "The logo is shown", lingering(LOGO), "Assert: The window looks right");
+const SHOOT = task(
+  "T1",
+  "The logo is shown",
+  lingering(LOGO),
+  "Capture: screenshot",
+  "Assert: It looks right",
+);
+
+async function review(sandbox: Sandbox, tasks: string): Promise<AppWindow> {
+  sandbox.write("tasks.md", tasks);
+  const window = await sandbox.open({ size: [1200, 800] });
+  await window.trustAndRun();
+  await window.press("Ctrl+1");
+  await window.control("Approve");
+  await window.click("Screenshots");
+  return window;
+}
+
+async function keep(window: AppWindow): Promise<void> {
+  await window.click("Keep");
+  await window.seeNo("Nothing is stored");
+}
+
+/** From the middle of the image, so many key steps to the right and down. */
+async function drawByKeys(window: AppWindow, steps: number): Promise<void> {
+  await until("the image to take the keys", () =>
+    window.driver.executeScript("return document.activeElement.role === 'application'"),
+  );
+  await window.press(
+    "Space",
+    ...Array.from({ length: steps }, () => ["ArrowRight", "ArrowDown"]).flat(),
+    "Space",
+  );
+}
+
+/** The digest of the image that is shown. */
+const shownImage = (window: AppWindow) =>
+  window.driver.executeScript<string>(
+    "return [...document.querySelectorAll('img.layer')].at(-1).src.split('/').at(-1)",
+  );
+
+const storedPng = async (window: AppWindow, image: string) =>
+  Buffer.from(
+    await window.driver.executeScript<number[]>(
+      "return __TAURI_INTERNALS__.invoke('image_png', { image: arguments[0] }).then((png) => [...new Uint8Array(png)])",
+      image,
+    ),
+  );
+
+test("a task's own screenshot is the same with our window over the program as without it", async ({
+  sandbox,
+}) => {
+  const window = await review(sandbox, SHOOT);
+  await window.see("1600 × 1000");
+  sandbox.write("../covered.png", await storedPng(window, await shownImage(window)));
+  expect(await sandbox.exec("xdotool", "getwindowgeometry", await window.id())).toContain("1200x800");
+
+  await window.kill();
+  await expect.poll(() => sandbox.isLingering()).toBe(false);
+  await sandbox.cli("run", "tasks.md");
+  const later = await sandbox.open();
+  await later.see("attempt 2");
+  sandbox.write("../bare.png", await storedPng(later, await shownImage(later)));
+  expect((await sandbox.cli("diff", "../covered.png", "../bare.png")).code).toBe(0);
+});
+
+test("the global shortcut and the countdown capture, and the crop is remembered", async ({ sandbox }) => {
+  const window = await review(sandbox, LOOK);
+  await sandbox.exec(
+    "xdotool",
+    "search",
+    "--sync",
+    "--name",
+    "^shop$",
+    "windowactivate",
+    "--sync",
+    "key",
+    "ctrl+alt+s",
+  );
+  await window.see("Crop the screenshot");
+  await drawByKeys(window, 3);
+  await keep(window);
+  await window.see("96 × 96");
+
+  await window.press("Shift+S");
+  await window.see(/Crop the screenshot.*96 × 96/);
+  await window.press("Escape");
+  await window.see("Screenshots · 1");
+});
+
+test("a copied image can be pasted, and is labelled as attached", async ({ sandbox }) => {
+  const window = await review(sandbox, SHOOT);
+  await window.click("More about images");
+  await window.click("Copy the image");
+  await window.see("Image copied");
+  await window.press("Ctrl+V");
+  await window.see(/Attach an image.*1600 × 1000/);
+  await keep(window);
+  await window.see(/Screenshots · 2.*attached/);
+});
+
+test("a blackout leaves the original nowhere in the store", async ({ sandbox }) => {
+  const window = await review(sandbox, SHOOT.replace("+100+100", "+750+450"));
+  await window.see("This attempt");
+  const original = await shownImage(window);
+  const png = await storedPng(window, original);
+  sandbox.write("../original.png", png);
+
+  await window.click("Mark up");
+  await window.see("None yet");
+  await window.press("T", "T", "T");
+  await drawByKeys(window, 3);
+  await window.click("Black out and save");
+  await expect.poll(() => shownImage(window)).not.toBe(original);
+
+  const replacement = await storedPng(window, await shownImage(window));
+  sandbox.write("../replacement.png", replacement);
+  const { stdout } = await sandbox.cli("diff", "../original.png", "../replacement.png");
+  expect(stdout).toContain("96×96 at 800,500");
+  await expect(storedPng(window, original)).rejects.toThrow();
+  const files = readdirSync(join(sandbox.project, ".git"), { recursive: true, withFileTypes: true }).filter(
+    (it) => it.isFile(),
+  );
+  // The last bytes of the pixel data are its checksums, which no other image shares.
+  const fingerprint = png.subarray(-20, -12);
+  expect(files.filter((it) => readFileSync(join(it.parentPath, it.name)).includes(fingerprint))).toEqual([]);
+});
