@@ -80,7 +80,7 @@ fn the_page_counts_kinds_of_sign_off_apart_and_shows_checks_as_written_then() {
         assert!(page.contains(&format!("<b>1</b> {label}<")), "{label} is not counted once");
     }
     let commit = sandbox.git(&["rev-parse", "HEAD"]);
-    for shown in ["Not signed off", "3 of 9 checks", "Wrong exit code", "by Test Reviewer on 2", &commit] {
+    for shown in ["Gate closed", "3 of 9 checks", "Wrong exit code", "by Test Reviewer on 2", &commit] {
         assert!(page.contains(shown), "no {shown}");
     }
     assert!(page.contains("its text has changed") && !page.contains("reworded"));
@@ -102,7 +102,7 @@ fn junit_is_red_for_all_that_keeps_the_gate_closed() {
 fn an_open_gate_is_reported_as_signed_off() {
     let sandbox = Sandbox::with_tasks(&passing("T1"));
     sandbox.run(&["run", "tasks.md"]).exits(0);
-    assert!(report(&sandbox, "markdown").contains("**Signed off.** 1 of 1 check signed off."));
+    assert!(report(&sandbox, "markdown").contains("**Gate open.** 1 of 1 check signed off."));
     assert!(report(&sandbox, "junit").contains(r#"tests="1" failures="0" errors="0""#));
 }
 
@@ -121,7 +121,7 @@ fn a_deleted_failure_and_a_missing_shard_stay_in_the_report() {
     for format in FORMATS {
         assert!(report(&sandbox, format).contains("shard 2/2 is missing"), "{format}");
     }
-    assert!(report(&sandbox, "html").contains("Not signed off"));
+    assert!(report(&sandbox, "html").contains("Gate closed"));
 }
 
 #[test]
@@ -183,7 +183,7 @@ fn users_text_stays_text() {
 fn a_secret_in_a_check_that_never_ran_is_masked_too() {
     let secret = "correct-horse-battery";
     let sandbox =
-        Sandbox::with_tasks(&task("T1", &[&format!("Action: `echo {secret}`"), "Assert: Exit code 0"]));
+        Sandbox::with_tasks(&passing("T1").replace("Task T1", &format!("Task T1 logs in with {secret}")));
     let mut export = sandbox.command(&["export", "--format", "html", "--out", "-"]);
     let page = Started::new(export.env("SHOP_TOKEN", secret)).wait().exits(0).prints("Task T1").stdout;
     assert!(!page.contains(secret));

@@ -31,5 +31,5 @@ test("a report is saved in the chosen format, of one file or from the palette of
   await window.click("Save…");
   await saveAs(sandbox, "all.html");
   await window.see("Saved all.html: 1 of 2 signed off");
-  expect(sandbox.read("../all.html")).toContain("Not signed off");
+  expect(sandbox.read("../all.html")).toContain("Gate closed");
 });

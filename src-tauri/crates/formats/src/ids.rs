@@ -27,3 +27,10 @@ pub(crate) fn derived<'a>(prefix: &str, names: impl IntoIterator<Item = &'a str>
     let words: Vec<_> = names.into_iter().flat_map(|name| name.split_whitespace().chain(["\n"])).collect();
     format!("{prefix}-{:.6}", Digest::of(words.join(" ").as_bytes()))
 }
+
+/// Whether [`derived`] made `id` for a check that had none, so that it means nothing to a reader.
+pub(crate) fn is_made_up(id: &str) -> bool {
+    let digest =
+        id.strip_prefix("case-").or_else(|| id.strip_prefix("T-")).and_then(|it| it.split('~').next());
+    digest.is_some_and(|digest| digest.len() == 6 && digest.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}

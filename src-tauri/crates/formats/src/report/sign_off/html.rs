@@ -42,8 +42,19 @@ impl Page<'_> {
         rows.chunk_by(|(_, a), (_, b)| a.check.file == b.check.file).map(<[_]>::to_vec).collect()
     }
 
+    /// The rows that have evidence to show, each with the number of its anchor.
+    fn attempted(&self) -> Vec<(usize, &Row)> {
+        self.report.rows.iter().enumerate().filter(|(_, row)| row.attempt.is_some()).collect()
+    }
+
+    fn never_run(&self) -> usize {
+        self.report.rows.iter().filter(|row| row.attempt.is_none()).count()
+    }
+
+    /// The worst first.
     fn exceptions(&self) -> Vec<(usize, &Row)> {
-        let mut rows: Vec<_> = self.report.rows.iter().enumerate().filter(|it| it.1.is_exception()).collect();
+        let mut rows = self.attempted();
+        rows.retain(|(_, row)| row.is_exception());
         rows.sort_by_key(|(_, row)| (std::cmp::Reverse(row.state.standing()), row.state));
         rows
     }
@@ -63,7 +74,7 @@ impl SignOff {
 /// A step as written, beside what came of it.
 struct StepLine {
     field: &'static str,
-    text: Vec<Span>,
+    text: String,
     class: &'static str,
     outcome: String,
     seen: Option<String>,
@@ -81,7 +92,7 @@ impl Row {
             let (class, outcome) = attempt.map(|it| outcome(it, position, step)).unwrap_or_default();
             let seen = attempt.and_then(|attempt| actual(attempt, position));
             let seen = seen.map(|seen| shortened(&seen, MAX_SEEN_CHARS).into_owned());
-            StepLine { field: step.field.label(), text: spans(&step.text), class, outcome, seen }
+            StepLine { field: step.field.label(), text: step.text.clone(), class, outcome, seen }
         })
     }
 

@@ -21,7 +21,7 @@ pub(super) struct Count {
 
 impl Report {
     pub(super) fn verdict(&self) -> &'static str {
-        if self.gate().open { "Signed off" } else { "Not signed off" }
+        if self.gate().open { "Gate open" } else { "Gate closed" }
     }
 
     pub(super) fn progress(&self) -> String {

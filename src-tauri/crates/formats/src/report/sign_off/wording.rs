@@ -2,6 +2,7 @@
 
 use super::{Picture, Rejection, Row};
 use crate::report::blocks::verdict_in_words;
+use crate::ids;
 use crate::report::escape::{plain, shortened};
 use crate::text::counted;
 use countersign_model::*;
@@ -59,10 +60,19 @@ impl Row {
         self.state != GateState::Approved
     }
 
+    /// Its id, unless that is made up or the title has it already.
+    pub(super) fn shown_id(&self) -> Option<&str> {
+        let Check { id, title, .. } = &*self.check;
+        let rest = title.strip_prefix(id.as_str());
+        let is_in_title = rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+        (!is_in_title && !ids::is_made_up(id)).then_some(id)
+    }
+
     /// Its id and title, and its environment if it has one.
     pub(super) fn name(&self) -> String {
         let environment = self.environment.as_ref().map(|it| format!(" ({it})")).unwrap_or_default();
-        format!("{} {}{environment}", self.check.id, self.check.title)
+        let id = self.shown_id().map(|id| format!("{id} ")).unwrap_or_default();
+        format!("{id}{}{environment}", self.check.title)
     }
 
     /// Why it has its state: who decided, when and why, or what it waits for.
