@@ -1,6 +1,6 @@
 # `make run` and `make test` install what they need. The others expect `scripts/setup test` to have run.
 
-.PHONY: run test lint test-rust test-ui test-window format bindings
+.PHONY: run test lint test-rust test-ui test-window test-mcp format bindings
 .NOTPARALLEL:
 
 run:
@@ -8,7 +8,7 @@ run:
 
 test:
 	@scripts/setup test
-	@$(MAKE) --no-print-directory lint test-rust test-ui test-window
+	@$(MAKE) --no-print-directory lint test-rust test-ui test-window test-mcp
 
 lint:
 	cargo fmt --all --check
@@ -26,6 +26,10 @@ test-ui:
 test-window:
 	cargo build --locked --workspace --all-targets
 	npm run --silent test:window
+
+test-mcp:
+	cargo build --locked --workspace --all-targets
+	npm run --silent test:mcp
 
 format:
 	cargo fmt --all

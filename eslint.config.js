@@ -8,7 +8,7 @@ export default defineConfig(
   { ignores: ["target", ".tools", "src-tauri", "ui/dist", "ui/src/api/bindings.ts"] },
   { files: ["*.js"], extends: [js.configs.recommended] },
   {
-    files: ["ui/**/*.{ts,tsx}", "tests/window/**/*.ts"],
+    files: ["ui/**/*.{ts,tsx}", "tests/{window,mcp}/**/*.ts"],
     extends: [js.configs.recommended, typescript.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

@@ -1,10 +1,7 @@
 // Saving a report from the window, through the system's own save dialog.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { chooseFile, test, type Sandbox } from "./harness";
-
-const task = (id: string) =>
-  `- [ ] ${id} **TEST:** Task ${id}\n  - **Action**: \`true\`\n  - **Assert**: Exit code 0\n`;
+import { chooseFile, passing, test, type Sandbox } from "./harness";
 
 const saveAs = (sandbox: Sandbox, file: string) =>
   chooseFile(sandbox, "Save the report", join(sandbox.folder, file));
@@ -12,8 +9,8 @@ const saveAs = (sandbox: Sandbox, file: string) =>
 test("a report is saved in the chosen format, of one file or from the palette of all", async ({
   sandbox,
 }) => {
-  sandbox.write("cart/tasks.md", task("T1"));
-  sandbox.write("till/tasks.md", task("T2"));
+  sandbox.write("cart/tasks.md", passing("T1"));
+  sandbox.write("till/tasks.md", passing("T2"));
   await sandbox.cli("run", "cart/tasks.md");
   const window = await sandbox.open();
 
@@ -24,7 +21,7 @@ test("a report is saved in the chosen format, of one file or from the palette of
   await window.click("Save…");
   await saveAs(sandbox, "cart.csv");
   await window.see("Saved cart.csv: 1 of 1 signed off");
-  expect(sandbox.read("../cart.csv")).toMatch(/^id,.*\nT1,Task T1,approved,.*\n$/);
+  expect(sandbox.read("../cart.csv")).toMatch(/^id,.*\nT1,It greets,approved,.*\n$/);
 
   await window.press("Ctrl+1", "Ctrl+K");
   await window.click("Export report…");

@@ -2,7 +2,7 @@
 
 use crate::output::{self, Level};
 use countersign_model::{Attempt, Diagnostic, GateState, Standing};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::process::ExitCode;
 
 /// In order of rank: the exit of mixed results is their maximum.
@@ -48,6 +48,7 @@ impl From<Exit> for ExitCode {
 pub(crate) type Outcome = Result<Exit, Failure>;
 
 /// Why a command could not do its job.
+#[derive(Clone)]
 pub(crate) struct Failure {
     message: String,
     place: Option<String>,
@@ -67,8 +68,12 @@ impl Failure {
         let Self { message, place, help } = self;
         output::message(Level::Error, message, place.as_deref(), help.as_deref());
         if json {
-            output::json(&json!({"error": {"message": message, "place": place, "help": help}}));
+            output::json(&self.json());
         }
+    }
+
+    pub(crate) fn json(&self) -> Value {
+        json!({"error": {"message": self.message, "place": self.place, "help": self.help}})
     }
 }
 

@@ -4,6 +4,7 @@ mod commands;
 mod exit;
 mod follow;
 mod invocation;
+mod mcp;
 mod output;
 mod result_json;
 
@@ -33,7 +34,12 @@ fn main() -> ExitCode {
     countersign_engine::become_supervisor_if_asked();
     let Cli { invocation, command } = Cli::parse();
     let exit = match tokio::runtime::Builder::new_multi_thread().enable_all().build() {
-        Ok(runtime) => runtime.block_on(command.run(&invocation)),
+        Ok(runtime) => {
+            let exit = runtime.block_on(command.run(&invocation));
+            // A read of standard input cannot be cancelled, and must not keep the program alive.
+            runtime.shutdown_background();
+            exit
+        }
         Err(error) => Err(exit::Failure::new(format!("cannot start its threads: {error}"))),
     };
     let exit = exit.unwrap_or_else(|failure| {

@@ -31,6 +31,7 @@ mod tick;
 mod trust;
 mod upkeep;
 mod views;
+mod waiting;
 mod working_round;
 
 pub use bundle::{BundleContent, Exported, Imported};
@@ -58,3 +59,4 @@ pub use upkeep::{
     Checkup, DEFAULT_DAYS_KEPT, Health, Part, Pruning, Purged, examine, verify_bundle, verify_store,
 };
 pub use views::*;
+pub use waiting::Milestone;

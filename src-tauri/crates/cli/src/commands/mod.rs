@@ -20,6 +20,9 @@ mod show;
 mod suite;
 mod verify;
 
+pub(crate) use list::listing_json;
+pub(crate) use run::ambiguous;
+
 use crate::exit::{Exit, Outcome};
 use crate::invocation::Invocation;
 use crate::{Cli, output};
@@ -66,6 +69,8 @@ pub(crate) enum Command {
     Purge(purge::Arguments),
     /// Say whether the shell, git, the display, screen capture and the store work
     Doctor,
+    /// Serve an agent over standard input and output, in the Model Context Protocol
+    Mcp,
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -92,6 +97,7 @@ impl Command {
             Self::Prune(arguments) => prune::run(invocation, &arguments),
             Self::Purge(arguments) => purge::run(invocation, arguments),
             Self::Doctor => doctor::run(invocation),
+            Self::Mcp => crate::mcp::serve(invocation).await,
             Self::Completions { shell } => Ok(completions(shell)),
         }
     }

@@ -85,7 +85,7 @@ pub(super) async fn run(invocation: &Invocation, arguments: Arguments) -> Outcom
     Ok(reading.max(Exit::of_attempts(&attempts)))
 }
 
-fn ambiguous(jobs: &[Job]) -> Failure {
+pub(crate) fn ambiguous(jobs: &[Job]) -> Failure {
     let keys: Vec<&str> = jobs.iter().map(|job| job.check().key.as_str()).collect();
     Failure::new("several files have a task with that id").help(format!("give one of {}", keys.join(", ")))
 }

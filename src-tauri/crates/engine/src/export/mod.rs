@@ -5,7 +5,7 @@ mod gather;
 
 pub(crate) use file::{is_saved_report, replace as replace_file};
 
-use crate::{Desk, Error, GateEntry, GateRequest, Result, RoundSummary};
+use crate::{Desk, Discovery, Error, GateEntry, GateRequest, Result, RoundSummary};
 use countersign_formats::report::sign_off::{Fact, Report};
 use countersign_model::*;
 use gather::Line;
@@ -35,8 +35,10 @@ impl Desk {
         mut exported: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
         let name = self.project.name_of(path);
-        if self.project.checks(&[])?.sources.iter().any(|source| source.file.file == name)
-            || exported.any(|file| file == name)
+        let is_listed = |found: Discovery| found.sources.iter().any(|source| source.file.file == name);
+        if path.is_file()
+            && !is_saved_report(path)
+            && (exported.any(|file| file == name) || is_listed(self.project.checks(&[])?))
         {
             let problem = Diagnostic::new(&name, "this file holds checks, and the export would replace them");
             return Err(problem.help("give the export another name").into());

@@ -35,15 +35,33 @@ struct Page<'a> {
     report: &'a Report,
 }
 
+/// A row, and the number by which links find its evidence.
+type Anchored<'a> = (usize, &'a Row);
+
+/// A check with its row for each environment.
+struct ListedCheck<'a> {
+    first: &'a Row,
+    rows: Vec<Anchored<'a>>,
+}
+
 impl Page<'_> {
-    /// Each file's rows, each with the number of its anchor.
-    fn files(&self) -> Vec<Vec<(usize, &Row)>> {
-        let rows: Vec<_> = self.report.rows.iter().enumerate().collect();
-        rows.chunk_by(|(_, a), (_, b)| a.check.file == b.check.file).map(<[_]>::to_vec).collect()
+    /// The named environments, which are the columns of the list of all checks.
+    fn environments(&self) -> Vec<&str> {
+        let first_check = self.report.rows.chunk_by(|a, b| a.check.key == b.check.key).next();
+        first_check.into_iter().flatten().filter_map(|row| row.environment.as_deref()).collect()
     }
 
-    /// The rows that have evidence to show, each with the number of its anchor.
-    fn attempted(&self) -> Vec<(usize, &Row)> {
+    fn files(&self) -> Vec<Vec<ListedCheck<'_>>> {
+        let rows: Vec<_> = self.report.rows.iter().enumerate().collect();
+        let files = rows.chunk_by(|(_, a), (_, b)| a.check.file == b.check.file);
+        let files = files.map(|rows| rows.chunk_by(|(_, a), (_, b)| a.check.key == b.check.key));
+        files
+            .map(|checks| checks.map(|it| ListedCheck { first: it[0].1, rows: it.to_vec() }).collect())
+            .collect()
+    }
+
+    /// The rows that have evidence to show.
+    fn attempted(&self) -> Vec<Anchored<'_>> {
         self.report.rows.iter().enumerate().filter(|(_, row)| row.attempt.is_some()).collect()
     }
 
@@ -52,7 +70,7 @@ impl Page<'_> {
     }
 
     /// The worst first.
-    fn exceptions(&self) -> Vec<(usize, &Row)> {
+    fn exceptions(&self) -> Vec<Anchored<'_>> {
         let mut rows = self.attempted();
         rows.retain(|(_, row)| row.is_exception());
         rows.sort_by_key(|(_, row)| (std::cmp::Reverse(row.state.standing()), row.state));

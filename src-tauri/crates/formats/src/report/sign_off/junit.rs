@@ -78,8 +78,8 @@ fn row_case(row: &Row) -> Case {
     ];
     let story = [row.explanation()].into_iter().chain(attempt.map(circumstances)).chain(row.remarks());
     let story = story.chain(row.rejections.iter().map(Rejection::story));
-    let story = story.chain(row.pictures.iter().map(Picture::caption)).chain([row.console_text()]);
     let (state, environment) = (row.state.as_str(), row.environment.as_ref().map(|it| format!(" ({it})")));
+    let story = story.chain(row.pictures.iter().map(Picture::description)).chain([row.console_text()]);
     Case {
         // With its id in any case, since CI systems tell cases apart by name.
         name: format!("{} {}{}", row.check.id, row.check.title, environment.unwrap_or_default()),

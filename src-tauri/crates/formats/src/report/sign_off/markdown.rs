@@ -1,7 +1,7 @@
 //! A report for a pull request: the verdict first, and evidence only for what is not plainly approved.
 
 use super::wording::{self, circumstances};
-use super::{Report, Row};
+use super::{Picture, Rejection, Report, Row};
 use crate::outline::fenced;
 use crate::report::blocks::{assert_table, list, place};
 use crate::report::escape::{cell, code, inline};
@@ -49,10 +49,6 @@ fn file_table(rows: &[Row]) -> String {
 
 fn details(row: &Row) -> impl Iterator<Item = String> {
     let escaped = |texts: Vec<String>| texts.into_iter().map(|text| inline(&text));
-    let pictures = row.pictures.iter().map(|picture| {
-        let notes = picture.notes().into_iter().zip(1..).map(|(note, number)| format!(" ({number}) {note}"));
-        picture.caption() + &notes.collect::<String>()
-    });
     let console = row.console_text();
     let blocks = [
         Some(format!("### {}: {}", row.sign_off().label(), inline(&row.name()))),
@@ -61,8 +57,8 @@ fn details(row: &Row) -> impl Iterator<Item = String> {
         row.attempt.as_ref().map(assert_table),
         list("Remarks", escaped(row.remarks())),
         list("Other decisions on this attempt", escaped(row.other_decisions())),
-        list("Earlier rejections", escaped(row.rejections.iter().map(|it| it.story()).collect())),
-        list("Images", escaped(pictures.collect())),
+        list("Earlier rejections", escaped(row.rejections.iter().map(Rejection::story).collect())),
+        list("Images", escaped(row.pictures.iter().map(Picture::description).collect())),
         (!console.is_empty()).then(|| fenced("text", &console)),
     ];
     blocks.into_iter().flatten()

@@ -7,6 +7,8 @@ mod html;
 mod junit;
 mod markdown;
 mod overview;
+#[cfg(test)]
+mod tests;
 mod wording;
 
 use countersign_model::*;
@@ -19,7 +21,7 @@ pub struct Report {
     pub title: String,
     /// Shown under the title. Commits, machines and reviewers need not be given: the rows have them.
     pub facts: Vec<Fact>,
-    /// The rows of one file stand together.
+    /// The rows of one file stand together, and every check has its environments in the same order.
     pub rows: Vec<Row>,
     /// Invalid checks and unreadable files. Each counts as a check that is not signed off.
     pub problems: Vec<Diagnostic>,
@@ -82,7 +84,7 @@ pub struct Picture {
 
 impl Picture {
     /// The texts of its numbered marks, in their order.
-    pub fn notes(&self) -> Vec<&str> {
+    fn notes(&self) -> Vec<&str> {
         let marks = self.markup.iter().flat_map(|markup| &markup.marks);
         let notes = marks.filter_map(|mark| match mark {
             Mark::Note { text, .. } => Some(text.as_str()),

@@ -1,8 +1,8 @@
 //! What every format says about one row, as plain sentences that are not yet escaped.
 
 use super::{Picture, Rejection, Row};
-use crate::report::blocks::verdict_in_words;
 use crate::ids;
+use crate::report::blocks::verdict_in_words;
 use crate::report::escape::{plain, shortened};
 use crate::text::counted;
 use countersign_model::*;
@@ -126,6 +126,12 @@ impl Rejection {
 }
 
 impl Picture {
+    /// Its caption and its numbered notes, on one line.
+    pub fn description(&self) -> String {
+        let notes = self.notes().into_iter().zip(1..).map(|(note, number)| format!(" ({number}) {note}"));
+        self.caption() + &notes.collect::<String>()
+    }
+
     pub(super) fn caption(&self) -> String {
         let marked = self.markup.as_ref().map(|it| format!(", marked up by {}", it.reviewer));
         let gone = self.png.is_none().then(|| format!(": the image {GONE}"));

@@ -1,0 +1,139 @@
+//! Whatever people and programs write, it changes nothing in a report but its text.
+
+use super::*;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use pulldown_cmark::{Event as Markdown, Options, Parser, Tag};
+use quick_xml::events::Event as Xml;
+
+const PIECES: &[&str] = &[
+    "<b>", "</pre>", "&amp;", "\"", "'", "`", "```", "\\", "|", "[a](b)", "![a](b)", "]]>", "=", "@", "-",
+    "#", "\n", "\r", "\t", " ", "\x1b[31m", "\x1b]0;", "\0", "\u{85}", "\u{202e}", "\u{ffff}", "é", ",",
+    "word",
+];
+
+/// A rejected attempt, with `text` wherever a user or a program can put some.
+fn report_of(text: &str) -> Report {
+    let some = || Some(text.to_owned());
+    let step = |field| Step { field, text: text.to_owned(), line: 1, body: StepBody::Human };
+    let check = Arc::new(Check {
+        steps: vec![step(Field::Action), step(Field::Assert)],
+        covers: vec![text.to_owned()],
+        ..Check::new(CheckKind::Task, text, text, text)
+    });
+    let source = SourceState { branch: some(), commit: some(), ..SourceState::default() };
+    let scope = Scope { build: some(), ..Scope::default() };
+    let (id, launcher, host, os) = (RunId::random(), Launcher::Terminal, text.to_owned(), text.to_owned());
+    let run = Run { id, launcher, attended: false, host, os, source, scope, shard: None };
+    let queued = Queued {
+        run: run.id.clone(),
+        key: check.key.clone(),
+        check: Digest::of(b""),
+        text: check.text_fingerprint(),
+        number: 1,
+        follows: None,
+        retries: None,
+        adjustment: None,
+        after_rejection: false,
+    };
+    let at = Timestamp(0);
+    let mut attempt = Attempt::new(AttemptId::random(), Arc::new(run), Arc::clone(&check), queued, at);
+    let decision =
+        Decision { note: some(), ..Decision::new(Verdict::Rejected, some(), attempt.text.clone(), at) };
+    let result = StepResult { actual: some(), expected: some(), ..StepResult::new(1, StepState::Failed) };
+    let finish = Finish::because(Ending::Completed, text);
+    for event in [Event::StepEnded(result), Event::Finished(finish), Event::Decided(decision.clone())] {
+        attempt.apply(event, at);
+    }
+
+    let marks = vec![Mark::Note { at: Point { x: 0, y: 0 }, text: text.to_owned() }];
+    let markup =
+        Markup { image: Digest::of(b""), marks, rendered: Digest::of(b""), reviewer: text.to_owned() };
+    let pictures = vec![Picture { name: text.to_owned(), markup: Some(markup), png: Some(vec![0]) }];
+    let line = ConsoleLine { number: 0, step: 0, stream: Stream::Stdout, at_ms: 0, text: format!("${text}") };
+    let row = Row {
+        check,
+        environment: some(),
+        state: GateState::Rejected,
+        stale_because: None,
+        rejections: vec![Rejection {
+            attempt: attempt.id.clone(),
+            commit: None,
+            decision,
+            pictures: Vec::new(),
+        }],
+        attempt: Some(attempt),
+        console: Some(ConsoleExcerpt { head: vec![line], ..ConsoleExcerpt::default() }),
+        pictures,
+    };
+    Report {
+        title: text.to_owned(),
+        facts: vec![Fact::text("Build", text)],
+        rows: vec![row],
+        problems: vec![Diagnostic::new(text, text).about(text, None)],
+        obstacles: vec![text.to_owned()],
+    }
+}
+
+/// Less the tags that the text itself may rightly bring or spare: code spans, and a bold id.
+fn html_tags(report: &Report) -> Vec<String> {
+    let page = report.text(ReportFormat::Html);
+    let tags = page.split('<').filter_map(|rest| rest.split_once('>')).map(|(tag, _)| tag);
+    let shapes = tags.map(|tag| tag.split('"').step_by(2).collect::<String>());
+    shapes.filter(|tag| !["code", "b"].contains(&tag.trim_start_matches('/'))).collect()
+}
+
+fn xml_elements(report: &Report) -> usize {
+    let xml = report.text(ReportFormat::Junit);
+    let mut reader = quick_xml::Reader::from_str(&xml);
+    let events = std::iter::from_fn(|| Some(reader.read_event().unwrap()).filter(|it| *it != Xml::Eof));
+    events.filter(|event| matches!(event, Xml::Start(_) | Xml::Empty(_))).count()
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_text_stays_text(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..8)) {
+        let (report, tame) = (report_of(&pieces.concat()), report_of("word"));
+        for format in [ReportFormat::Html, ReportFormat::Markdown, ReportFormat::Junit, ReportFormat::Csv] {
+            let text = report.text(format);
+            prop_assert!(is_report(&text));
+            prop_assert!(!text.contains(|char: char| char.is_control() && !"\n\t".contains(char)), "{text:?}");
+        }
+        prop_assert_eq!(html_tags(&report), html_tags(&tame));
+        prop_assert_eq!(xml_elements(&report), xml_elements(&tame));
+
+        let markdown = report.text(ReportFormat::Markdown);
+        let is_live = |event: &Markdown| matches!(
+            event,
+            Markdown::Html(_) | Markdown::InlineHtml(_) | Markdown::Start(Tag::Link { .. } | Tag::Image { .. })
+        );
+        prop_assert_eq!(Parser::new_ext(&markdown, Options::ENABLE_TABLES).find(is_live), None, "{}", markdown);
+
+        for record in ::csv::Reader::from_reader(report.text(ReportFormat::Csv).as_bytes()).records() {
+            prop_assert!(record?.iter().all(|cell| !cell.trim_start().starts_with(['=', '+', '-', '@'])));
+        }
+    }
+}
+
+#[test]
+fn evidence_that_is_gone_is_said_to_be() {
+    let mut report = report_of("word");
+    assert!(!report.text(ReportFormat::Html).contains("pruned or purged"));
+    (report.rows[0].console, report.rows[0].pictures[0].png) = (None, None);
+    for format in [ReportFormat::Html, ReportFormat::Markdown, ReportFormat::Junit] {
+        assert_eq!(report.text(format).matches("was pruned or purged").count(), 2, "{format:?}");
+    }
+    assert!(!report.text(ReportFormat::Html).contains("<img"));
+}
+
+#[test]
+fn nothing_but_skips_is_not_green() {
+    let mut report = Report { rows: report_of("word").rows, ..Report::default() };
+    report.rows[0].state = GateState::Skipped;
+    assert!(report.text(ReportFormat::Junit).contains(r#"errors="1" skipped="1""#));
+    assert!(
+        report.text(ReportFormat::Markdown).contains("**Gate closed.** 1 of 1 check signed off; nothing")
+    );
+}
