@@ -213,6 +213,19 @@ fn a_signed_rounds_report_is_the_same_whatever_happens_later() {
 }
 
 #[test]
+fn a_pruned_console_is_said_to_be() {
+    let sandbox = Sandbox::new();
+    for word in ["first", "second", "third"] {
+        sandbox.write("tasks.md", passing("T1").replace("fine", word));
+        sandbox.run(&["run", "tasks.md"]).exits(0);
+    }
+    sandbox.run(&["prune", "--older-than", "0", "--yes"]).exits(0).prints("Removed");
+    sandbox.write("tasks.md", passing("T1").replace("fine", "first"));
+    let page = report(&sandbox, "html");
+    assert!(page.contains("files were pruned by Test Reviewer") && !page.contains("<pre>"), "{page}");
+}
+
+#[test]
 fn a_saved_report_is_no_check_and_no_change_to_the_source() {
     let sandbox = Sandbox::with_tasks(&passing("T1"));
     sandbox.commit();

@@ -87,6 +87,8 @@ test("a mistake is answered with its cause and the way out, and the session goes
   sandbox.write("more/tasks.md", passing("T1"));
   const mistakes: [string, Record<string, unknown>, string][] = [
     ["run_task", {}, "give a file, a task, or both"],
+    ["run_task", { file: "tasks.md", approve: true }, "unknown field `approve`"],
+    ["run_task", { file: "tasks.md", round: "2.4" }, "there is no round"],
     ["run_task", { file: "gone.md" }, "does not exist"],
     ["run_task", { file: "tasks.md", task: "T9" }, "the checks there are T1"],
     ["run_task", { task: "T1" }, "task:more/tasks.md#T1"],

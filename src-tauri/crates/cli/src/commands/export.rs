@@ -3,7 +3,7 @@
 use crate::exit::{Exit, Failure, Outcome};
 use crate::invocation::Invocation;
 use crate::output::{self, Level};
-use countersign_engine::{BundleContent, Desk, GateRequest};
+use countersign_engine::{BundleContent, Desk};
 use countersign_formats::report::sign_off::Report;
 use countersign_formats::text::counted;
 use countersign_model::ReportFormat;
@@ -12,23 +12,14 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Only the checks in these files [default: the latest attempt of every check]
-    files: Vec<PathBuf>,
     /// What to write
     #[arg(long)]
     format: Format,
     /// Where to write it; `-` is standard output
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
-    /// Only this cycle's tasks
-    #[arg(long, value_name = "N")]
-    cycle: Option<u32>,
-    /// Count only approvals that were given on the present source tree
-    #[arg(long)]
-    fresh: bool,
-    /// This release round, in each of its environments
-    #[arg(long, value_name = "NAME")]
-    round: Option<String>,
+    #[command(flatten)]
+    checks: super::gate::Arguments,
     /// In a bundle, every attempt in the store
     #[arg(long, conflicts_with_all = ["files", "cycle", "round"])]
     all: bool,
@@ -49,14 +40,14 @@ enum Format {
 }
 
 pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
-    let Arguments { files, format, out, cycle, fresh, round, all } = arguments;
+    let Arguments { format, out, checks, all } = arguments;
     let is_piped = out == Path::new("-");
     if is_piped && invocation.json {
         let failure = Failure::new("the report and --json cannot both go to standard output");
         return Err(failure.help("give --out a file, or leave out --json"));
     }
     let desk = invocation.desk()?;
-    let request = GateRequest { files: invocation.names(desk.project(), &files), cycle, fresh, round };
+    let request = checks.request(invocation, &desk);
     let format = match format {
         Format::Bundle if all => return bundle(invocation, &desk, &BundleContent::Everything, &out),
         Format::Bundle => return bundle(invocation, &desk, &BundleContent::Latest(request), &out),

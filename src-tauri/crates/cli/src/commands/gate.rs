@@ -3,11 +3,12 @@
 use crate::exit::{Exit, Outcome};
 use crate::invocation::Invocation;
 use crate::output::{self, Level};
-use countersign_engine::{Gate, GateRequest};
+use countersign_engine::{Desk, Gate, GateRequest};
 use countersign_model::Standing;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub(crate) struct Arguments {
     /// Only the checks in these files [default: all that the project has]
     files: Vec<PathBuf>,
@@ -22,11 +23,16 @@ pub(crate) struct Arguments {
     round: Option<String>,
 }
 
+impl Arguments {
+    pub(super) fn request(self, invocation: &Invocation, desk: &Desk) -> GateRequest {
+        let Self { files, cycle, fresh, round } = self;
+        GateRequest { files: invocation.names(desk.project(), &files), cycle, fresh, round }
+    }
+}
+
 pub(super) fn run(invocation: &Invocation, arguments: Arguments) -> Outcome {
     let desk = invocation.desk()?;
-    let Arguments { files, cycle, fresh, round } = arguments;
-    let gate =
-        desk.gate(&GateRequest { files: invocation.names(desk.project(), &files), cycle, fresh, round })?;
+    let gate = desk.gate(&arguments.request(invocation, &desk))?;
     gate.warnings.iter().for_each(|warning| output::diagnostic(Level::Warning, warning));
     gate.problems.iter().for_each(|problem| output::diagnostic(Level::Error, problem));
     if invocation.json {

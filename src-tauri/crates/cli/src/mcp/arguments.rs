@@ -26,6 +26,23 @@ impl Patience {
 }
 
 #[derive(Deserialize, JsonSchema)]
+pub(super) struct Launch {
+    /// Run side by side, this many at a time.
+    jobs: Option<NonZeroUsize>,
+    /// The release round that the results count towards.
+    round: Option<String>,
+    /// The round's environment that this machine is.
+    environment: Option<String>,
+}
+
+impl Launch {
+    pub(super) fn options(&self, desk: &Desk) -> Result<RunOptions> {
+        let scope = desk.scope(self.round.as_deref(), self.environment.as_deref())?;
+        Ok(RunOptions { scope, jobs: self.jobs.map(NonZeroUsize::get), ..RunOptions::new(Launcher::Agent) })
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct ListChecks {
     /// Paths from the project's root. Default: all that the project has.
@@ -45,12 +62,8 @@ pub(super) struct RunTask {
     pub(super) task: Option<String>,
     /// Only this cycle's tasks.
     pub(super) cycle: Option<u32>,
-    /// Run the tasks side by side, this many at a time.
-    pub(super) jobs: Option<NonZeroUsize>,
-    /// The release round that the results count towards.
-    pub(super) round: Option<String>,
-    /// The round's environment that this machine is.
-    pub(super) environment: Option<String>,
+    #[serde(flatten)]
+    pub(super) launch: Launch,
     #[serde(default)]
     pub(super) timeout_seconds: Patience,
     /// Give every result, with every assert.
@@ -63,15 +76,11 @@ pub(super) struct RunTask {
 pub(super) struct RunHooks {
     /// The playbook's JSON file, from the project's root.
     pub(super) playbook: String,
-    /// Run this many batches side by side.
-    pub(super) jobs: Option<NonZeroUsize>,
     /// Send lifecycle events too, under a scratch HOME, instead of skipping their tests.
     #[serde(default)]
     pub(super) simulate_lifecycle: bool,
-    /// The release round that the results count towards.
-    pub(super) round: Option<String>,
-    /// The round's environment that this machine is.
-    pub(super) environment: Option<String>,
+    #[serde(flatten)]
+    pub(super) launch: Launch,
     #[serde(default)]
     pub(super) timeout_seconds: Patience,
     /// Give every test's result, with the hooks' messages.
@@ -89,10 +98,8 @@ pub(super) struct RunSuite {
     pub(super) categories: Vec<String>,
     /// The share of lines, from 0 to 100, that the categories must cover together.
     pub(super) coverage_threshold: Option<f64>,
-    /// The release round that the results count towards.
-    pub(super) round: Option<String>,
-    /// The round's environment that this machine is.
-    pub(super) environment: Option<String>,
+    #[serde(flatten)]
+    pub(super) launch: Launch,
     /// From a reply that said "running": wait on for that run, and start nothing.
     pub(super) run: Option<String>,
     #[serde(default)]
@@ -160,13 +167,4 @@ pub(super) struct AskGate {
     /// List every check, also those that are signed off.
     #[serde(default)]
     pub(super) detail: bool,
-}
-
-pub(super) fn run_options(
-    desk: &Desk,
-    (round, environment): (Option<String>, Option<String>),
-    jobs: Option<NonZeroUsize>,
-) -> Result<RunOptions> {
-    let scope = desk.scope(round.as_deref(), environment.as_deref())?;
-    Ok(RunOptions { scope, jobs: jobs.map(NonZeroUsize::get), ..RunOptions::new(Launcher::Agent) })
 }

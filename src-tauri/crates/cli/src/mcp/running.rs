@@ -1,7 +1,7 @@
 //! The tools that start a run. Each replies once the machine has done its part, and never waits for a person.
 
 use super::Server;
-use super::arguments::{RunHooks, RunSuite, RunTask, run_options};
+use super::arguments::{RunHooks, RunSuite, RunTask};
 use super::reading::{Call, within};
 use super::replies::{self, Reply, add_list, reply};
 use super::session::Started;
@@ -21,7 +21,7 @@ impl Server {
     /// programs stay open for her: call wait_for_decision with its attempt.
     #[tool]
     async fn run_task(&self, Parameters(arguments): Parameters<RunTask>, call: Call) -> Reply {
-        let RunTask { file, task, cycle, jobs, round, environment, timeout_seconds, detail } = arguments;
+        let RunTask { file, task, cycle, launch, timeout_seconds, detail } = arguments;
         if file.is_none() && task.is_none() {
             return Err(Failure::new("it is not said what to run").help("give a file, a task, or both"));
         }
@@ -36,7 +36,7 @@ impl Server {
         }
 
         let desk = self.session.desk()?;
-        let options = RunOptions { attended: true, ..run_options(desk, (round, environment), jobs)? };
+        let options = RunOptions { attended: true, ..launch.options(desk)? };
         let run = self.session.start(chosen, options).await?;
         within(timeout_seconds, &call, machine_done(desk, &run)).await.transpose()?;
         let attempts = attempts_of(desk, &run)?;
@@ -52,14 +52,13 @@ impl Server {
     /// Passes are approved automatically; failures are listed, and go to a person.
     #[tool]
     async fn run_hooks(&self, Parameters(arguments): Parameters<RunHooks>, call: Call) -> Reply {
-        let RunHooks { playbook, jobs, simulate_lifecycle, round, environment, timeout_seconds, detail } =
-            arguments;
+        let RunHooks { playbook, simulate_lifecycle, launch, timeout_seconds, detail } = arguments;
         let project = &self.session.project;
         let playbook = project.playbook(&project.name_of(Path::new(&playbook)))?;
         let playbook =
             project.prepare_playbook(playbook, HookOptions { simulate_lifecycle, ..HookOptions::default() });
         let (tests, desk) = (playbook.jobs()?, self.session.desk()?);
-        let run = self.session.start(tests, run_options(desk, (round, environment), jobs)?).await?;
+        let run = self.session.start(tests, launch.options(desk)?).await?;
         let has_ended = within(timeout_seconds, &call, run.outcome()).await.transpose()?.is_some();
 
         let attempts = run.attempts.iter().map(|id| desk.attempt(id)).collect::<Result<Vec<_>>>()?;
@@ -98,7 +97,7 @@ impl Server {
 
 impl Server {
     async fn start_suite(&self, arguments: RunSuite) -> Result<Started> {
-        let RunSuite { request, categories, coverage_threshold, round, environment, .. } = arguments;
+        let RunSuite { request, categories, coverage_threshold, launch, .. } = arguments;
         let project = &self.session.project;
         let read = request.map(|file| project.read_suite_request(Path::new(&file)));
         let (request, warnings) = read.transpose()?.unwrap_or_default();
@@ -106,7 +105,7 @@ impl Server {
         let plan = project.plan_suite(SuiteRequest { coverage_threshold, ..request }.only(&categories))?;
 
         let desk = self.session.desk()?;
-        let suite = desk.start_suite(plan, run_options(desk, (round, environment), None)?)?;
+        let suite = desk.start_suite(plan, launch.options(desk)?)?;
         let started = Started::new(suite.run.id.clone(), suite.run.attempts.clone(), async {
             let mut summary = suite.finished().await?;
             summary.warnings.extend(warnings);

@@ -7,6 +7,7 @@ mod markdown_report;
 mod plan_sections;
 mod plan_tables;
 mod properties;
+mod sign_off_report;
 mod task_layouts;
 mod ticking;
 

@@ -7,11 +7,7 @@ use proptest::prelude::*;
 use pulldown_cmark::{Event as Markdown, Options, Parser, Tag};
 use std::sync::Arc;
 
-/// A finished attempt at `make`, whose asserts ended in these states having seen `actual`.
-fn attempt(asserts: &[(&str, Option<StepState>)], actual: &str) -> Attempt {
-    let fields: Vec<_> = asserts.iter().map(|(assert, _)| format!("Assert: {assert}")).collect();
-    let fields: Vec<_> = ["Action: `make`"].into_iter().chain(fields.iter().map(String::as_str)).collect();
-    let check = task_with(&fields).checks.remove(0);
+pub(crate) fn queued_attempt(check: Check) -> Attempt {
     let run = Run {
         id: RunId::random(),
         launcher: Launcher::Terminal,
@@ -34,7 +30,15 @@ fn attempt(asserts: &[(&str, Option<StepState>)], actual: &str) -> Attempt {
         after_rejection: false,
     };
     let id = AttemptId::from("0123456789abcdef".to_owned());
-    let mut attempt = Attempt::new(id, Arc::new(run), Arc::new(check), queued, Timestamp(0));
+    Attempt::new(id, Arc::new(run), Arc::new(check), queued, Timestamp(0))
+}
+
+/// A finished attempt at `make`, whose asserts ended in these states having seen `actual`.
+fn attempt(asserts: &[(&str, Option<StepState>)], actual: &str) -> Attempt {
+    let fields: Vec<_> = asserts.iter().map(|(assert, _)| format!("Assert: {assert}")).collect();
+    let fields: Vec<_> = ["Action: `make`"].into_iter().chain(fields.iter().map(String::as_str)).collect();
+    let check = task_with(&fields).checks.remove(0);
+    let mut attempt = queued_attempt(check);
     attempt.results[0] =
         Some(StepResult { duration_ms: 1200, exit_code: Some(0), ..StepResult::new(0, StepState::Passed) });
     for ((_, state), step) in asserts.iter().zip(1..) {

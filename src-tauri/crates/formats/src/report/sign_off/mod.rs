@@ -7,8 +7,6 @@ mod html;
 mod junit;
 mod markdown;
 mod overview;
-#[cfg(test)]
-mod tests;
 mod wording;
 
 use countersign_model::*;

@@ -1,16 +1,16 @@
 //! Whatever people and programs write, it changes nothing in a report but its text.
 
-use super::*;
+use crate::markdown_report::queued_attempt;
+use countersign_formats::report::sign_off::*;
+use countersign_model::*;
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use pulldown_cmark::{Event as Markdown, Options, Parser, Tag};
 use quick_xml::events::Event as Xml;
+use std::sync::Arc;
 
-const PIECES: &[&str] = &[
-    "<b>", "</pre>", "&amp;", "\"", "'", "`", "```", "\\", "|", "[a](b)", "![a](b)", "]]>", "=", "@", "-",
-    "#", "\n", "\r", "\t", " ", "\x1b[31m", "\x1b]0;", "\0", "\u{85}", "\u{202e}", "\u{ffff}", "é", ",",
-    "word",
-];
+/// Parted by `~`.
+const PIECES: &str = "<b>~</pre>~&amp;~\"~'~`~```~\\~|~[a](b)~![a](b)~]]>~=~@~-~#~\n~\r~\t~ ~\x1b[31m~\x1b]0;~\0~\
+                      \u{85}~\u{202e}~\u{ffff}~é~,~word";
 
 /// A rejected attempt, with `text` wherever a user or a program can put some.
 fn report_of(text: &str) -> Report {
@@ -21,23 +21,10 @@ fn report_of(text: &str) -> Report {
         covers: vec![text.to_owned()],
         ..Check::new(CheckKind::Task, text, text, text)
     });
-    let source = SourceState { branch: some(), commit: some(), ..SourceState::default() };
-    let scope = Scope { build: some(), ..Scope::default() };
-    let (id, launcher, host, os) = (RunId::random(), Launcher::Terminal, text.to_owned(), text.to_owned());
-    let run = Run { id, launcher, attended: false, host, os, source, scope, shard: None };
-    let queued = Queued {
-        run: run.id.clone(),
-        key: check.key.clone(),
-        check: Digest::of(b""),
-        text: check.text_fingerprint(),
-        number: 1,
-        follows: None,
-        retries: None,
-        adjustment: None,
-        after_rejection: false,
-    };
-    let at = Timestamp(0);
-    let mut attempt = Attempt::new(AttemptId::random(), Arc::new(run), Arc::clone(&check), queued, at);
+    let (mut attempt, at) = (queued_attempt(Check::clone(&check)), Timestamp(0));
+    let run = Arc::make_mut(&mut attempt.run);
+    (run.source.branch, run.source.commit, run.scope.build) = (some(), some(), some());
+    (run.host, run.os) = (text.to_owned(), text.to_owned());
     let decision =
         Decision { note: some(), ..Decision::new(Verdict::Rejected, some(), attempt.text.clone(), at) };
     let result = StepResult { actual: some(), expected: some(), ..StepResult::new(1, StepState::Failed) };
@@ -91,10 +78,10 @@ fn xml_elements(report: &Report) -> usize {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(crate::properties::seeded(128))]
 
     #[test]
-    fn any_text_stays_text(pieces in prop::collection::vec(prop::sample::select(PIECES), 1..8)) {
+    fn any_text_stays_text(pieces in prop::collection::vec(prop::sample::select(Vec::from_iter(PIECES.split('~'))), 1..8)) {
         let (report, tame) = (report_of(&pieces.concat()), report_of("word"));
         for format in [ReportFormat::Html, ReportFormat::Markdown, ReportFormat::Junit, ReportFormat::Csv] {
             let text = report.text(format);
@@ -111,7 +98,7 @@ proptest! {
         );
         prop_assert_eq!(Parser::new_ext(&markdown, Options::ENABLE_TABLES).find(is_live), None, "{}", markdown);
 
-        for record in ::csv::Reader::from_reader(report.text(ReportFormat::Csv).as_bytes()).records() {
+        for record in csv::Reader::from_reader(report.text(ReportFormat::Csv).as_bytes()).records() {
             prop_assert!(record?.iter().all(|cell| !cell.trim_start().starts_with(['=', '+', '-', '@'])));
         }
     }
