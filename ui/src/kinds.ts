@@ -4,6 +4,9 @@ import type { ComponentType } from "react";
 import type { AttemptView, BoardFile, CheckKind } from "./api/bindings";
 import { HookTestPane } from "./playbook/HookTestPane";
 import { PlaybookOptions } from "./playbook/PlaybookOptions";
+import { CategoryDetail } from "./suites/CategoryDetail";
+import { LaunchButton } from "./suites/LaunchForm";
+import { SuitePane } from "./suites/SuitePane";
 
 interface Kind {
   /** Over its files, in the sidebar of Checks. */
@@ -29,5 +32,12 @@ export const KINDS: Record<CheckKind, Kind> = {
     FileActions: PlaybookOptions,
     AttemptDetail: HookTestPane,
   },
-  category: { heading: "Test suites", label: "Suite", icon: FlaskConical },
+  category: {
+    heading: "Test suites",
+    label: "Suite",
+    icon: FlaskConical,
+    FileActions: LaunchButton,
+    FilePane: SuitePane,
+    AttemptDetail: CategoryDetail,
+  },
 };

@@ -12,6 +12,7 @@ mod review;
 mod rounds;
 mod strip;
 mod upkeep;
+mod suites;
 
 use crate::error::Result;
 use crate::session::Session;
@@ -91,6 +92,10 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         upkeep::purge_text,
         upkeep::purge_image,
         upkeep::doctor,
+        suites::plan_suite,
+        suites::run_suite,
+        suites::suite,
+        suites::latest_suite,
         strip::offer_strip,
         strip::withdraw_strip,
         strip::dismiss_strip,

@@ -48,12 +48,12 @@ impl CategoryRunner {
             .measured(coverage.counts(), started.elapsed().as_secs_f64());
         execution.redact(&mut result);
         let written = result_file::write(result_path, &result);
-        let detail = CategoryDetail {
+        let mut detail = CategoryDetail {
             result,
             result_path: Some(result_path.display().to_string()),
             coverage: coverage.by_file(),
         };
-        let spot = verdict::record_evidence(execution, &detail, gathered);
+        let spot = verdict::record_evidence(execution, &mut detail, gathered);
         let result = detail.result;
 
         execution.record(Event::StepStarted { step: verdict::assert_step(execution) });

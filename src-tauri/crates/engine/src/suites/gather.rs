@@ -17,6 +17,7 @@ const NOT_FOUND_EXIT: i32 = 127;
 /// A shell gives a signal as this plus its number.
 const SIGNALLED_EXITS: std::ops::RangeInclusive<i32> = 129..=159;
 const OUTPUT_TAIL_BYTES: u64 = 8192;
+const IMAGE_ENDINGS: [&str; 3] = [".png", ".jpg", ".jpeg"];
 const MAX_SCREENSHOTS: usize = 100;
 
 #[derive(Default)]
@@ -54,7 +55,8 @@ impl Gathered {
     pub(super) fn add_report(&mut self, mut report: Report, path: &Path, root: &Path, directory: &Path) {
         let tests = std::mem::take(&mut report.tests);
         let folder = path.parent().unwrap_or(root);
-        let images = tests.attachments.iter().filter(|name| name.ends_with(".png")).take(MAX_SCREENSHOTS);
+        let is_image = |name: &&String| IMAGE_ENDINGS.iter().any(|ending| name.ends_with(ending));
+        let images = tests.attachments.iter().filter(is_image).take(MAX_SCREENSHOTS);
         self.screenshots.extend(images.filter_map(|name| screenshot(name, folder, root)));
         self.tests.absorb(tests);
         self.coverage.merge(reports::placed_coverage(report, root, directory));

@@ -101,12 +101,12 @@ impl Runner for Ingestion {
         );
         let result = CategoryResult { status: self.status, reason: self.reason.clone(), ..result };
         let lines = gathered.coverage.counts();
-        let detail = CategoryDetail {
+        let mut detail = CategoryDetail {
             result: result.measured(lines, 0.0),
             result_path: None,
             coverage: gathered.coverage.by_file(),
         };
-        let spot = verdict::record_evidence(execution, &detail, gathered);
+        let spot = verdict::record_evidence(execution, &mut detail, gathered);
         let judged =
             verdict::judge(execution, &detail.result, Some(MergedCoverage { lines, threshold: None }));
         execution.record(Event::StepEnded(StepResult { spot, ..judged }));

@@ -2,24 +2,28 @@
 
 use super::gather::Gathered;
 use crate::run::Execution;
-use countersign_model::suite::{CategoryDetail, CategoryResult, CategoryStatus, MergedCoverage};
+use countersign_capture::Picture;
+use countersign_model::suite::{CategoryDetail, CategoryResult, CategoryStatus, FailedCase, MergedCoverage};
 use countersign_model::*;
 
 /// The name of the evidence that holds a [`CategoryDetail`].
 pub(super) const DETAIL: &str = "category";
+/// The detail keeps this many failed cases. The console and the result file have them all.
+const FAILURES_IN_DETAIL: usize = 200;
 
 /// Keeps what the runners left. Failed cases go to the console too, where search finds them.
 pub(super) fn record_evidence(
     execution: &Execution,
-    detail: &CategoryDetail,
+    detail: &mut CategoryDetail,
     gathered: Gathered,
 ) -> Option<ConsoleSpot> {
-    let (step, console, result) = (assert_step(execution), &execution.console, &detail.result);
+    let (step, console) = (assert_step(execution), &execution.console);
     let line = console.next_line();
-    for case in &result.failures {
-        let message: String = case.message.lines().map(|line| format!("\n    {line}")).collect();
-        console.notice(step, &format!("FAILED {}{message}", case.name));
+    for cases in detail.result.failures.chunks(FAILURES_IN_DETAIL) {
+        console.notice(step, &cases.iter().map(describe_failure).collect::<Vec<_>>().join("\n"));
     }
+    detail.result.failures.truncate(FAILURES_IN_DETAIL);
+    let result = &detail.result;
     console.notice(step, &format!("{}: {}", result.status, result.describe()));
 
     gathered.warnings.into_iter().for_each(|warning| execution.warn(None, warning));
@@ -27,14 +31,18 @@ pub(super) fn record_evidence(
         execution.warn(None, format!("flaky, since it passed only on a retry: {}", result.flaky.join(", ")));
     }
     for (name, bytes) in gathered.screenshots {
-        match png_size(&bytes) {
-            Some(size) => execution.attach_image(&name, ImageOrigin::Attached, size, bytes),
-            None => execution.warn(None, format!("the attachment {name} was not kept: it is not a PNG")),
+        match Picture::decode(&bytes).and_then(|picture| Ok((picture.size(), picture.to_png()?))) {
+            Ok((size, png)) => execution.attach_image(&name, ImageOrigin::Attached, size, png),
+            Err(problem) => execution.warn(None, format!("the attachment {name} was not kept: {problem}")),
         }
     }
     execution.attach_detail(DETAIL, detail);
     console.flush();
     result.failures.first().map(|case| ConsoleSpot { line, text: Some(case.name.clone()) })
+}
+
+fn describe_failure(case: &FailedCase) -> String {
+    case.message.lines().fold(format!("FAILED {}", case.name), |text, line| text + "\n    " + line)
 }
 
 /// The result of the check's one assert. `coverage` is None if it cannot be merged.
@@ -83,9 +91,4 @@ pub(super) fn finish(result: &CategoryResult) -> Finish {
 
 pub(super) fn assert_step(execution: &Execution) -> usize {
     execution.check.steps.len() - 1
-}
-
-fn png_size(bytes: &[u8]) -> Option<(u32, u32)> {
-    let number = |at: usize| Some(u32::from_be_bytes(*bytes.get(at..)?.first_chunk()?));
-    bytes.starts_with(b"\x89PNG").then(|| number(16).zip(number(20)))?
 }

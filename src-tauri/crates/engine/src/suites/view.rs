@@ -1,16 +1,15 @@
 //! A run of categories as the window shows it, read from the store so that any run can be shown.
 
 use super::verdict::DETAIL;
+use crate::project::SETTINGS_FILE;
 use crate::{Desk, Result};
 use countersign_model::suite::*;
 use countersign_model::*;
 use serde::Serialize;
 use ts_rs::TS;
 
-/// The rest are in the result file and the console.
-const FAILURES_SHOWN: usize = 200;
-/// How far back to look for an attempt on the present source.
-const ATTEMPTS_SEARCHED: u32 = 20;
+/// How far back to look for an attempt of this project, or on the present source.
+const ATTEMPTS_SEARCHED: u32 = 50;
 
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SuiteView {
@@ -34,6 +33,15 @@ pub struct SuiteLane {
 }
 
 impl Desk {
+    /// The run that last started any of the project's categories, narrowed or not.
+    pub fn latest_suite(&self) -> Result<Option<SuiteView>> {
+        let filter = HistoryFilter { file: Some(SETTINGS_FILE.to_owned()), ..HistoryFilter::default() };
+        let own = self.project.key_in_repository(&CheckKey::new(CheckKind::Category, SETTINGS_FILE, ""));
+        let recent = self.history(&filter, ATTEMPTS_SEARCHED)?;
+        let latest = recent.iter().find(|attempt| attempt.key.as_str().starts_with(own.as_str()));
+        latest.map(|latest| self.suite_view(&latest.attempt)).transpose()
+    }
+
     /// The run that the category attempt `id` belongs to.
     pub fn suite_view(&self, id: &AttemptId) -> Result<SuiteView> {
         let attempt = self.attempt(id)?;
@@ -41,13 +49,11 @@ impl Desk {
         let summaries = self.store.read(|reader| reader.attempts_of_run(&attempt.run.id))?;
         let (mut lanes, mut merged) = (Vec::new(), Coverage::default());
         for summary in summaries.into_iter().filter(|summary| summary.kind == CheckKind::Category) {
-            let result = self.category_detail(&summary.attempt)?.map(
-                |CategoryDetail { mut result, coverage, .. }| {
+            let result =
+                self.category_detail(&summary.attempt)?.map(|CategoryDetail { result, coverage, .. }| {
                     merged.merge(Coverage::from_files(&coverage));
-                    result.failures.truncate(FAILURES_SHOWN);
                     result
-                },
-            );
+                });
             lanes.push(SuiteLane { attempt: summary, result });
         }
         let mut files = merged.by_file();

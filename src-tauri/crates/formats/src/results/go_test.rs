@@ -105,6 +105,9 @@ impl GoTest {
 
     fn apply_stray(&mut self, line: &str) {
         self.stray.push_line(line);
+        if line.starts_with('{') && line.contains("\"Action\"") && self.results.alarms.is_empty() {
+            self.results.alarms.push("an event of go test is damaged, so a result may be missing".to_owned());
+        }
         if let Some(name) = unbuilt_package(line) {
             let output = std::mem::take(&mut self.stray).text();
             self.end_package(name.to_owned(), CaseOutcome::Failed, output);

@@ -82,6 +82,12 @@ fn go_adds_an_error_for_a_package_that_fails_with_no_failed_test() {
 }
 
 #[test]
+fn a_damaged_go_event_rules_out_a_pass() {
+    let events = "{\"Action\":\"fail\",\"Elapsed\":NaN}\n{\"Action\":\"pass\",\"Test\":\"A\"}\n{\"Action\":\"pass\"}\n";
+    assert_eq!(read(events).unwrap().tests.alarms.len(), 1);
+}
+
+#[test]
 fn jest_adds_an_error_for_a_file_that_does_not_load() {
     let report = read(
         r#"> shop@1.0.0 test

@@ -1,0 +1,33 @@
+//! Planning and starting a suite, and reading a run of its categories.
+
+use super::at_desk;
+use crate::error::Result;
+use crate::runs;
+use countersign_engine::{RunOptions, SuitePlanView, SuiteView};
+use countersign_model::suite::SuiteRequest;
+use countersign_model::{AttemptId, Launcher};
+use tauri::AppHandle;
+
+#[tauri::command]
+pub(super) async fn plan_suite(app: AppHandle, request: SuiteRequest) -> Result<SuitePlanView> {
+    at_desk(&app, move |desk| Ok(desk.project().plan_suite(request)?.view())).await
+}
+
+#[tauri::command]
+pub(super) async fn run_suite(app: AppHandle, request: SuiteRequest) -> Result {
+    let suite = at_desk(&app, move |desk| {
+        desk.start_suite(desk.project().plan_suite(request)?, RunOptions::new(Launcher::Window))
+    });
+    runs::follow(&app, suite.await?.run);
+    Ok(())
+}
+
+#[tauri::command]
+pub(super) async fn suite(app: AppHandle, attempt: AttemptId) -> Result<SuiteView> {
+    at_desk(&app, move |desk| desk.suite_view(&attempt)).await
+}
+
+#[tauri::command]
+pub(super) async fn latest_suite(app: AppHandle) -> Result<Option<SuiteView>> {
+    at_desk(&app, |desk| desk.latest_suite()).await
+}
