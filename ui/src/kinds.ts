@@ -5,7 +5,6 @@ import type { AttemptView, BoardFile, CheckKind } from "./api/bindings";
 import { HookTestPane } from "./playbook/HookTestPane";
 import { PlaybookOptions } from "./playbook/PlaybookOptions";
 import { CategoryDetail } from "./suites/CategoryDetail";
-import { LaunchButton } from "./suites/LaunchForm";
 import { SuitePane } from "./suites/SuitePane";
 
 interface Kind {
@@ -36,7 +35,6 @@ export const KINDS: Record<CheckKind, Kind> = {
     heading: "Test suites",
     label: "Suite",
     icon: FlaskConical,
-    FileActions: LaunchButton,
     FilePane: SuitePane,
     AttemptDetail: CategoryDetail,
   },

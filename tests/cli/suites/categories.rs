@@ -54,7 +54,7 @@ fn results_go_to_the_given_paths_and_the_request_is_recorded() {
 fn a_narrowed_run_never_stands_in_for_a_full_one() {
     let sandbox = project(&[("test_good.sh", "true"), ("test_bad.sh", "false")]);
     sandbox.write("request.yaml", "test_request: x\ncontext: {test_file_patterns: [test_good.sh]}");
-    suite(&sandbox, &["request.yaml"]).exits(0);
+    sandbox.run(&["suite", "request.yaml"]).exits(0).prints("PASS\nLEFT_OUT: test_bad.sh");
     assert_eq!(gate(&sandbox), ["unit stale"]);
 
     suite(&sandbox, &[]).exits(1);

@@ -15,8 +15,8 @@ import { useLaunch } from "../runs/RunProvider";
 const COMPLEXITIES = [
   "1: unit and integration",
   "2: unit and integration",
-  "3: and e2e",
-  "4: and performance",
+  "3: also e2e",
+  "4: also e2e and performance",
 ];
 
 const BLANK = {
@@ -128,14 +128,9 @@ function Plan({ categories, left_out, notes }: SuitePlanView) {
   return (
     <>
       <h3 className="eyebrow">What will run</h3>
-      {categories.map(({ category, path, commands }) => (
+      {categories.map(({ category, commands }) => (
         <section key={category} className="launch-category">
-          <div className="row">
-            <h4>{category}</h4>
-            <span className="truncate muted small" title={path}>
-              {path}
-            </span>
-          </div>
+          <h4>{category}</h4>
           <CommandList commands={commands} />
           {commands.length === 0 && <Notice tone="warn">No tests were found, so it cannot pass.</Notice>}
         </section>

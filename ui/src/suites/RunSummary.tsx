@@ -1,11 +1,12 @@
 // A run's verdict and totals, and what kept it from passing.
+import type { ReactNode } from "react";
 import type { CategoryResult, SuiteView } from "../api/bindings";
 import { Badge } from "../parts/Badge";
 import { Notice } from "../parts/Notice";
 import { dotted, sentence, when } from "../parts/wording";
 import { describeCounts, percent } from "./figures";
 
-export function RunSummary({ run }: { run: SuiteView }) {
+export function RunSummary({ run, children }: { run: SuiteView; children: ReactNode }) {
   const { overall, request, lanes, coverage, warnings } = run;
   const total = (figure: (result: CategoryResult) => number) =>
     lanes.reduce((sum, { result }) => sum + (result ? figure(result) : 0), 0);
@@ -30,6 +31,7 @@ export function RunSummary({ run }: { run: SuiteView }) {
         <p className="grow truncate muted" title={details}>
           {details}
         </p>
+        {children}
       </div>
       {warnings.length > 0 && (
         <Notice tone="warn">

@@ -1,10 +1,11 @@
 // In Checks: the project's test categories and their latest run.
 import { FlaskConical } from "lucide-react";
-import type { BoardFile, BoardRow, SuiteView } from "../api/bindings";
+import type { BoardFile, BoardRow, SuiteLane, SuiteView } from "../api/bindings";
 import { useLatestSuite } from "../api/suites";
 import { SignOff } from "../checks/SignOff";
 import { ConsoleViewer } from "../console/ConsoleViewer";
 import { Trends } from "../history/Trends";
+import { useListKeys } from "../keys/commands";
 import { Button } from "../parts/Button";
 import { Empty, Loaded } from "../parts/Placeholder";
 import { ResultStrip } from "../parts/ResultStrip";
@@ -13,6 +14,7 @@ import { navigate, setParams, useRoute } from "../route";
 import { CoverageByFile } from "./CoverageByFile";
 import { FailedCases } from "./FailedCases";
 import { Lanes, type Lane } from "./Lanes";
+import { LaunchButton } from "./LaunchForm";
 import { RunSummary } from "./RunSummary";
 import { findingTabs } from "./tabs";
 import "./Suites.css";
@@ -27,7 +29,11 @@ export function SuitePane({ file }: { file: BoardFile }) {
           ) : (
             <>
               <Lanes lanes={lanesOf(file.rows, null)} />
-              <Empty icon={FlaskConical} title="This suite has not been run yet">
+              <Empty
+                icon={FlaskConical}
+                title="This suite has not been run yet"
+                actions={<LaunchButton file={file} />}
+              >
                 Run all its categories with the buttons above. A request can narrow them, and set a coverage
                 threshold.
               </Empty>
@@ -43,7 +49,8 @@ function LatestRun({ file, run }: { file: BoardFile; run: SuiteView }) {
   const { params } = useRoute();
   const lanes = lanesOf(file.rows, run);
   const chosen = lanes.find(({ key }) => key === params.check);
-  const followed = (chosen?.ran ?? run.lanes.find(({ result }) => !result) ?? run.lanes[0])?.attempt;
+  const followed = (chosen?.ran ?? mostTelling(run.lanes))?.attempt;
+  useListKeys(lanes, chosen ? lanes.indexOf(chosen) : -1, ({ key }) => setParams({ check: key }, "replace"));
   const tabs = [
     ...findingTabs(run.lanes),
     { value: "trends", label: "Trends" },
@@ -52,7 +59,9 @@ function LatestRun({ file, run }: { file: BoardFile; run: SuiteView }) {
   const tab = tabs.find(({ value }) => value === params.tab)?.value ?? "failures";
   return (
     <>
-      <RunSummary run={run} />
+      <RunSummary run={run}>
+        <LaunchButton file={file} />
+      </RunSummary>
       <Lanes
         lanes={lanes}
         chosen={chosen?.key}
@@ -93,6 +102,13 @@ function LatestRun({ file, run }: { file: BoardFile; run: SuiteView }) {
         </div>
       )}
     </>
+  );
+}
+
+/** One that still runs, or else one that did not pass. */
+function mostTelling(lanes: SuiteLane[]): SuiteLane | undefined {
+  return (
+    lanes.find(({ result }) => !result) ?? lanes.find(({ result }) => result?.status !== "passed") ?? lanes[0]
   );
 }
 

@@ -73,6 +73,10 @@ impl SuiteRun {
         let results = results.collect::<Result<Vec<_>>>()?;
         let lines = plan.barrier.merged_coverage().counts();
         let coverage = MergedCoverage { lines, threshold: plan.request.coverage_threshold };
-        Ok(SuiteSummary::of(&results, coverage, started.elapsed().as_secs_f64())?)
+        let left_out = plan.left_out.iter().filter(|it| it.by_request).map(ToString::to_string).collect();
+        Ok(SuiteSummary {
+            left_out,
+            ..SuiteSummary::of(&results, coverage, started.elapsed().as_secs_f64())?
+        })
     }
 }

@@ -14,6 +14,7 @@ use countersign_model::suite::*;
 use countersign_model::{Attempt, Check, CheckFile, CheckKind, Diagnostic};
 use serde::Serialize;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use ts_rs::TS;
@@ -24,7 +25,7 @@ const FILES_NAMED: usize = 5;
 pub struct SuitePlan {
     pub(super) request: SuiteRequest,
     pub(super) parts: Vec<Part>,
-    left_out: Vec<LeftOut>,
+    pub(super) left_out: Vec<LeftOut>,
     /// They are left out of coverage, which is about the code under test.
     pub(super) test_files: HashSet<String>,
     pub(super) barrier: Barrier,
@@ -56,6 +57,14 @@ pub struct LeftOut {
     /// A category, or some files.
     pub what: String,
     pub reason: String,
+    /// Whether a plain `countersign suite` would have run it.
+    pub by_request: bool,
+}
+
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.what, self.reason)
+    }
 }
 
 impl Project {
@@ -145,7 +154,7 @@ fn choose(request: &SuiteRequest, known: &[String]) -> (Vec<String>, Vec<LeftOut
     let (mut chosen, mut left_out) = (Vec::new(), Vec::new());
     for name in known {
         match request.reason_to_leave_out(name, known) {
-            Some(reason) => left_out.push(LeftOut { what: name.clone(), reason }),
+            Some(reason) => left_out.push(LeftOut { what: name.clone(), reason, by_request: true }),
             None => chosen.push(name.clone()),
         }
     }
@@ -166,7 +175,11 @@ fn files_left_out(detection: &Detection) -> Vec<LeftOut> {
     let describe = |(omission, files): (Omission, Vec<&str>)| {
         let (named, more) = files.split_at(files.len().min(FILES_NAMED));
         let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-        LeftOut { what: named.join(", ") + &more, reason: omission.reason().to_owned() }
+        LeftOut {
+            what: named.join(", ") + &more,
+            reason: omission.reason().to_owned(),
+            by_request: omission == Omission::Unmatched,
+        }
     };
     by_omission.into_iter().map(describe).collect()
 }
@@ -193,10 +206,8 @@ impl SuitePlan {
             locks: part.category.locks.clone(),
             ..Job::new(part.check.clone(), Arc::new(CategoryRunner { plan: Arc::clone(&self), index }))
         };
-        let left_out: Vec<_> = self.left_out.iter().map(|it| format!("{}: {}", it.what, it.reason)).collect();
         let file = CheckFile {
             title: Some("Test suite".to_owned()),
-            reading: (!left_out.is_empty()).then(|| format!("Left out: {}", left_out.join("; "))),
             checks: self.parts.iter().map(|part| part.check.clone()).collect(),
             ..CheckFile::empty(CheckKind::Category, SETTINGS_FILE)
         };

@@ -18,6 +18,7 @@ pub fn summary_text(summary: &SuiteSummary) -> String {
         format!("overall_status: {}", summary.overall_status),
     ];
     lines.extend(summary.warnings.iter().map(|warning| format!("WARNING: {}", one_line(warning))));
+    lines.extend(summary.left_out.iter().map(|what| format!("LEFT_OUT: {}", one_line(what))));
     lines.join("\n") + "\n"
 }
 

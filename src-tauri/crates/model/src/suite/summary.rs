@@ -47,6 +47,8 @@ pub struct SuiteSummary {
     pub summed_execution_time: f64,
     pub overall_status: OverallStatus,
     pub warnings: Vec<String>,
+    /// What the request kept from running, so that its PASS is not taken for that of the whole suite.
+    pub left_out: Vec<String>,
 }
 
 /// The coverage of all of a run's categories together, and what is asked of it.
@@ -102,6 +104,7 @@ impl SuiteSummary {
             summed_execution_time: shown_seconds(all().map(|result| result.execution_time).sum()),
             overall_status: if passed { OverallStatus::Pass } else { OverallStatus::Fail },
             warnings,
+            left_out: Vec::new(),
         })
     }
 }

@@ -86,7 +86,7 @@ fn plan_text(plan: &SuitePlanView, detail: Detail) -> String {
         let empty = planned.commands.is_empty().then(|| "  (no tests were found)".to_owned());
         [format!("{}: {}", planned.category, planned.path)].into_iter().chain(commands).chain(empty)
     });
-    let left_out = plan.left_out.iter().map(|it| format!("Left out: {} ({})", it.what, it.reason));
+    let left_out = plan.left_out.iter().map(|it| format!("Left out: {it}"));
     let notes = plan.notes.iter().map(|note| format!("Note: {note}"));
     categories.chain(left_out).chain(notes).map(|line| output::cell(&line)).collect::<Vec<_>>().join("\n")
 }
