@@ -11,8 +11,8 @@ mod reports;
 mod review;
 mod rounds;
 mod strip;
-mod upkeep;
 mod suites;
+mod upkeep;
 
 use crate::error::Result;
 use crate::session::Session;

@@ -105,3 +105,14 @@ fn a_test_that_a_configured_command_names_is_not_detected_again() {
     let summary = suite(&sandbox, &[]).exits(0).says("Left out: tests/fixtures/test_c.sh").json();
     assert_eq!((&summary["TESTING_COMPLETE"], &summary["total_pass"]), (&2.into(), &2.into()));
 }
+
+#[test]
+fn tests_that_no_runner_takes_are_listed_and_prose_in_a_fence_is_no_doctest() {
+    let sandbox = project(&[
+        ("src/test/CartTest.java", ""),
+        ("Cargo.toml", "[package]\nname = 'shop'\n"),
+        ("src/lib.rs", "//! ```text\n//! A drawing\n//! ```\n"),
+        ("tests/api.rs", ""),
+    ]);
+    assert_eq!(planned(&sandbox, "test_request: all"), ["integration", "src/test/CartTest.java"]);
+}

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::sandbox::eventually;
+use crate::terminal::Terminal;
 use nix::sys::signal::Signal;
 
 fn covers(lines: &str) -> String {
@@ -91,4 +92,25 @@ fn a_stopped_suite_approves_nothing() {
     running.signal(Signal::SIGINT);
     running.wait().exits(2).prints("TASK_ERROR: agent_error - the run was stopped");
     assert_eq!(gate(&sandbox), ["quick waiting", "slow waiting"]);
+}
+
+#[test]
+fn a_terminal_gets_live_progress_and_a_table() {
+    let sandbox = configured(&[("slow", &format!("until [ -e go ]; do sleep 0.02; done; {PASSES}"), "")]);
+    let mut command = sandbox.command(&["suite"]);
+    command.env("TERM", "xterm");
+    let mut terminal = Terminal::start(command);
+    terminal.shows("running");
+    sandbox.write("go", "");
+    terminal.shows("CATEGORY").shows("passed").shows("overall_status: PASS").exits(0);
+}
+
+#[test]
+fn a_purge_also_removes_the_result_files_in_the_store_that_hold_the_text() {
+    let sandbox =
+        configured(&[("leaky", "echo 1..1; echo not ok 1 - $((6 * 7))zebra", ""), ("clean", PASSES, "")]);
+    let summary = suite(&sandbox, &[]).exits(1).json();
+    sandbox.run(&["purge", "42zebra"]).exits(0);
+    let is_there = |index: usize| Path::new(summary["results"][index]["path"].as_str().unwrap()).exists();
+    assert_eq!([is_there(0), is_there(1)], [false, true]);
 }

@@ -581,7 +581,11 @@ export type LeftOut = {
 /**
  * A category, or some files.
  */
-what: string, reason: string, };
+what: string, reason: string, 
+/**
+ * Whether a plain `countersign suite` would have run it.
+ */
+by_request: boolean, };
 
 export type LineChange = "kept" | "removed" | "added";
 

@@ -106,7 +106,7 @@ impl Project {
     pub fn files_revision(&self) -> Digest {
         let relevant = |file: &String| is_markdown(file) || is_sheet(file) || is_json(file);
         let all = self.files();
-        let files = all.iter().cloned().filter(relevant).chain([SETTINGS_FILE.to_owned()]);
+        let files = all.iter().filter(|file| relevant(file)).cloned().chain([SETTINGS_FILE.to_owned()]);
         let stamps = files.filter_map(|file| {
             let metadata = self.root.join(&file).metadata().ok()?;
             Some(format!("{file} {} {:?}\0", metadata.len(), metadata.modified().ok()))

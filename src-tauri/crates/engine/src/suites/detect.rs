@@ -1,18 +1,26 @@
 //! Which files are tests, which runner takes each, and the category that it falls into.
 
 use super::call::Call;
-use super::runners::{Batch, Found, RUNNERS};
+use super::runners::{Batch, Found, RUNNERS, pattern};
 use super::settings::SuiteSettings;
 use super::tree::{Tree, below, file_name, folders_above};
 use crate::project::SETTINGS_FILE;
 use countersign_model::suite::{Claims, UNIT};
 use globset::{GlobBuilder, GlobSet};
-use std::collections::BTreeSet;
+use regex::Regex;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
 
 /// Other people's code, and build output.
 const FOREIGN_FOLDERS: &[&str] = &["vendor", "third_party", "third-party", "site-packages", "venv", "target"];
 /// What tests work on. Whatever looks like a test in there is often meant to fail.
 const FIXTURE_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", "test_data", "test_helper"];
+
+static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
+        r"\.(?:test|spec)\.[cm]?[jt]sx?$|Tests?\.(?:java|kt|cs|php|swift)$|_(?:spec|test)\.(?:rb|exs|dart|cc|cpp)$",
+    )
+});
 
 pub(super) struct TestFile {
     pub(super) path: String,
@@ -32,6 +40,7 @@ pub(super) enum Omission {
     Excluded,
     Configured,
     Unmatched,
+    NoRunner,
 }
 
 impl Omission {
@@ -40,6 +49,7 @@ impl Omission {
             Self::NotThisProjects => "in a fixture, a vendored folder or another project",
             Self::Excluded => "excluded in countersign.toml",
             Self::Configured => "left to a command in countersign.toml",
+            Self::NoRunner => "no runner is known for these; add a [[suite.category]] to countersign.toml",
             Self::Unmatched => "matched by none of the request's patterns",
         }
     }
@@ -48,6 +58,8 @@ impl Omission {
 pub(super) struct Detection<'a> {
     pub(super) tree: &'a Tree<'a>,
     pub(super) files: Vec<TestFile>,
+    /// Files that are named like tests, and that neither a runner nor a configured command can have taken.
+    unclaimed: Vec<&'a str>,
 }
 
 /// What narrows a detection.
@@ -76,7 +88,8 @@ impl<'a> Detection<'a> {
     pub(super) fn of(tree: &'a Tree<'a>, claims: &Claims, filters: &Filters) -> Self {
         let is_hidden = |path: &str| path.split('/').any(|part| part.starts_with('.'));
         let candidates = tree.files.iter().filter(|path| filters.settings.detect && !is_hidden(path));
-        let mut files: Vec<_> = candidates.filter_map(|path| TestFile::at(tree, path, claims)).collect();
+        let mut files: Vec<_> =
+            candidates.clone().filter_map(|path| TestFile::at(tree, path, claims)).collect();
         let configured = filters.settings.paths_in_commands();
         for file in &mut files {
             let is_named = |named: &String| *named == file.path || below(named, &file.path).is_some();
@@ -94,7 +107,26 @@ impl<'a> Detection<'a> {
                 None
             };
         }
-        Self { tree, files }
+        let is_unclaimed = |path: &&str| {
+            TEST_NAME.is_match(path)
+                && files.binary_search_by(|file| file.path.as_str().cmp(path)).is_err()
+                && !is_foreign(tree, path, path)
+                && !filters.excluded.is_match(path)
+        };
+        let unclaimed =
+            candidates.map(String::as_str).filter(|_| configured.is_empty()).filter(is_unclaimed).collect();
+        Self { tree, files, unclaimed }
+    }
+
+    /// The files that do not run, by the reason for it.
+    pub(super) fn omissions(&self) -> BTreeMap<Omission, Vec<&str>> {
+        let left_out = self.files.iter().filter_map(|file| Some((file.left_out?, file.path.as_str())));
+        let mut omissions: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for (omission, path) in left_out.chain(self.unclaimed.iter().map(|&path| (Omission::NoRunner, path)))
+        {
+            omissions.entry(omission).or_default().push(path);
+        }
+        omissions
     }
 
     pub(super) fn categories(&self) -> BTreeSet<&String> {
@@ -148,10 +180,13 @@ impl TestFile {
     /// A runner that is configured above a folder of fixtures decides for itself what to do with them.
     fn is_foreign(&self, tree: &Tree) -> bool {
         let scope = if self.found.is_configured { &self.found.directory } else { &self.path };
-        let has_folder = |path: &str, names: &[&str]| path.split('/').any(|part| names.contains(&part));
-        let is_project = |folder: &str| !folder.is_empty() && tree.has(&format!("{folder}/{SETTINGS_FILE}"));
-        has_folder(scope, FOREIGN_FOLDERS)
-            || has_folder(scope, FIXTURE_FOLDERS)
-            || folders_above(&self.path).any(is_project)
+        is_foreign(tree, &self.path, scope)
     }
+}
+
+/// Whether `path` is in another project, or `scope`, the part of it that counts, in a folder that is not for tests.
+fn is_foreign(tree: &Tree, path: &str, scope: &str) -> bool {
+    let is_project = |folder: &str| !folder.is_empty() && tree.has(&format!("{folder}/{SETTINGS_FILE}"));
+    scope.split('/').any(|part| FOREIGN_FOLDERS.contains(&part) || FIXTURE_FOLDERS.contains(&part))
+        || folders_above(path).any(is_project)
 }

@@ -18,6 +18,7 @@ mod result_file;
 mod runners;
 mod settings;
 mod tree;
+mod upkeep;
 mod verdict;
 mod view;
 

@@ -13,7 +13,7 @@ use crate::{Job, Project, Result, Source};
 use countersign_model::suite::*;
 use countersign_model::{Attempt, Check, CheckFile, CheckKind, Diagnostic};
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -168,10 +168,6 @@ fn choose(request: &SuiteRequest, known: &[String]) -> (Vec<String>, Vec<LeftOut
 }
 
 fn files_left_out(detection: &Detection) -> Vec<LeftOut> {
-    let mut by_omission: BTreeMap<Omission, Vec<&str>> = BTreeMap::new();
-    for file in &detection.files {
-        file.left_out.iter().for_each(|&omission| by_omission.entry(omission).or_default().push(&file.path));
-    }
     let describe = |(omission, files): (Omission, Vec<&str>)| {
         let (named, more) = files.split_at(files.len().min(FILES_NAMED));
         let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
@@ -181,7 +177,7 @@ fn files_left_out(detection: &Detection) -> Vec<LeftOut> {
             by_request: omission == Omission::Unmatched,
         }
     };
-    by_omission.into_iter().map(describe).collect()
+    detection.omissions().into_iter().map(describe).collect()
 }
 
 impl SuitePlan {

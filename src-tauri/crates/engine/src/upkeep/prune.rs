@@ -33,6 +33,7 @@ impl Desk {
             Ok(pruning)
         })?;
         self.store.wipe()?;
+        self.project.remove_results_older_than(days_kept)?;
         Ok(pruning)
     }
 

@@ -22,6 +22,7 @@ impl Desk {
             "that text would be found everywhere; give at least 4 characters of the secret itself",
         );
         let print = TextPrint::of(text.trim()).ok_or(too_short)?;
+        self.project.remove_results_holding(text.trim())?;
         self.purge("purged a text from this attempt", |_| Ok(PurgeSubject::Text(print)))
     }
 

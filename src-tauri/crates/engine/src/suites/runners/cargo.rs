@@ -13,9 +13,9 @@ const MANIFEST: &str = "Cargo.toml";
 /// The target of the tests in a package's sources. No test target can have this name.
 const SOURCES: &str = "unit/";
 
-static HAS_TESTS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"#\[(?:\w+::)*(?:rs)?test\b|#\[cfg\(test\)|(?m:^\s*//[/!]\s*```)|doc = include_str")
-});
+static TEST_ATTRIBUTE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"#\[(?:\w+::)*(?:rs)?test\b|#\[cfg\(test\)|doc = include_str"));
+static DOC_FENCE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*//[/!]\s*```+\s*(\w*)"));
 
 pub(super) struct Cargo;
 
@@ -59,7 +59,7 @@ impl TestRunner for Cargo {
         let in_sources = !["tests/", "benches/", "examples/"].iter().any(|folder| inner.starts_with(folder));
         let (target, fallback) = match test_target(tree, path) {
             Some(name) => (name, INTEGRATION),
-            None if in_sources && HAS_TESTS.is_match(&tree.text(path)) => {
+            None if in_sources && has_tests(&tree.text(path)) => {
                 Manifest::of(tree, package).package.map(|_| (SOURCES.to_owned(), UNIT))?
             }
             None => return None,
@@ -91,6 +91,14 @@ impl TestRunner for Cargo {
         }
         calls
     }
+}
+
+/// A unit category with nothing to run would fail the suite, so a fence of plain text does not count.
+fn has_tests(source: &str) -> bool {
+    let is_rust = |word: &str| ["", "rust", "no_run", "should_panic", "compile_fail"].contains(&word);
+    // Every second fence closes a block.
+    TEST_ATTRIBUTE.is_match(source)
+        || DOC_FENCE.captures_iter(source).step_by(2).any(|fence| is_rust(&fence[1]))
 }
 
 fn tests(batch: &Batch, targets: &str) -> Vec<Call> {
