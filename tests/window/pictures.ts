@@ -1,9 +1,9 @@
 // Takes the manual's pictures of the demo. scripts/screenshots runs it.
 import { join } from "node:path";
-import { REPOSITORY, test } from "./harness";
+import { REPOSITORY, test, type AppWindow } from "./harness";
 
 test("the manual's pictures", async ({ sandbox }) => {
-  const window = await sandbox.open({ args: ["--demo"], size: [1360, 820] });
+  const window = await sandbox.open({ args: ["--demo"], size: [1440, 900] });
   const take = (name: string) => window.screenshot(join(REPOSITORY, "docs/images", `${name}.png`));
   await window.trustAndRun();
   await window.see("3 approved · 1 failed");
@@ -11,10 +11,13 @@ test("the manual's pictures", async ({ sandbox }) => {
   await window.see("Expected");
   await window.fill("Note", "the coupon is taken off twice");
   await window.click("Reject");
+  await window.seeNo("T2.1", "h1");
 
+  await window.click("T2.2");
   await window.see("Screenshots · 1");
   await window.click("Approve");
-  await window.control("Done");
+  await window.seeNo("T2.2", "h1");
+  await window.click("T2.3");
   await window.click("Done");
   await window.see("Screenshots · 1");
   await window.click("Approve");
@@ -27,6 +30,8 @@ test("the manual's pictures", async ({ sandbox }) => {
   await window.see("Screenshots · 1");
   await window.click("Holds");
   await window.see("judged by you");
+  await window.see("region");
+  await zoomToTheClock(window);
   await window.seeNo("Approved T2.3");
   await take("review");
 
@@ -35,3 +40,11 @@ test("the manual's pictures", async ({ sandbox }) => {
   await window.see("Expected");
   await take("checks");
 });
+
+/** The rest of the test's desktop is bare. */
+async function zoomToTheClock(window: AppWindow): Promise<void> {
+  for (let step = 0; step < 2; step++) await window.click("Zoom in");
+  const origin = await window.driver.findElement({ css: ".stage" });
+  const drag = window.driver.actions({ async: true }).move({ origin, x: -150, y: -110 }).press();
+  await drag.move({ origin, x: 150, y: 110 }).release().perform();
+}

@@ -53,7 +53,7 @@ export function VirtualTable({ file, rows, current, head, columns, cells, groupA
   const below = virtual.getTotalSize() - (inView.at(-1)?.end ?? ROW_HEIGHT);
   return (
     <div ref={scroller} className="scroll" tabIndex={0}>
-      <table className="check-table" aria-label="Checks" aria-rowcount={lines.length + 1}>
+      <table className="list-table check-table" aria-label="Checks" aria-rowcount={lines.length + 1}>
         <thead>
           <tr className="eyebrow" aria-rowindex={1}>
             {head}

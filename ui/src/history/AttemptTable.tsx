@@ -26,7 +26,7 @@ export function AttemptTable({ rows, ...props }: Props) {
   useKey("open", () => row && props.onOpen(row));
   useKey("select", () => row && props.onTick(row.summary.attempt));
   return (
-    <table className="history-table" aria-label="Attempts">
+    <table className="list-table history-table" aria-label="Attempts">
       <thead>
         <tr className="eyebrow">
           <th className="history-tick">

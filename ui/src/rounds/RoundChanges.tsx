@@ -24,7 +24,7 @@ export function RoundChanges({ comparison: { previous, changes } }: { comparison
   }
   return (
     <div className="scroll" tabIndex={0}>
-      <table className="check-table" aria-label={`Changes since round ${previous}`}>
+      <table className="list-table check-table" aria-label={`Changes since round ${previous}`}>
         <thead>
           <tr className="eyebrow">
             <th className="column-item">Check</th>

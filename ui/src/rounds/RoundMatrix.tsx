@@ -36,7 +36,7 @@ export function RoundMatrix({ round, onlyOpen }: { round: RoundView; onlyOpen: b
 
   return (
     <div className="scroll" tabIndex={0}>
-      <table className="check-table round-matrix" aria-label="Checks by environment">
+      <table className="list-table check-table round-matrix" aria-label="Checks by environment">
         <thead>
           <tr>
             <th className="column-item eyebrow">Check</th>
