@@ -1,6 +1,6 @@
 # `make run` and `make test` install what they need. The others expect `scripts/setup test` to have run.
 
-.PHONY: run test lint test-rust test-ui test-window test-mcp format bindings
+.PHONY: run test lint test-rust test-ui test-window test-mcp soak format bindings
 .NOTPARALLEL:
 
 run:
@@ -30,6 +30,10 @@ test-window:
 test-mcp:
 	cargo build --locked --workspace --all-targets
 	npm run --silent test:mcp
+
+# Kills the runner 200 times, where `make test` does so a few times.
+soak:
+	COUNTERSIGN_TEST_KILLS=200 cargo test --locked --workspace --test cli faults::a_kill
 
 format:
 	cargo fmt --all

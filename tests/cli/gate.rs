@@ -158,3 +158,29 @@ fn shards_split_the_checks_and_a_lost_one_is_named_despite_older_approvals() {
     assert_eq!(run_shard("999/1000"), 0);
     sandbox.run(&["run", "tasks.md", "--shard", "4/3"]).exits(2).says("I/N");
 }
+
+/// A plain model of the rule, beside the program, over seeded sequences of edits and runs.
+#[test]
+fn the_gate_opens_only_on_a_pass_of_the_present_text() {
+    let text =
+        |version| task("T1", &[&format!("Action: `test -e ready # {version}`"), "Assert: Exit code 0"]);
+    for seed in 0..4 {
+        let sandbox = Sandbox::with_tasks(&text(0));
+        let (mut version, mut last_passed) = (0, [None; 3]);
+        for &choice in &blake3::hash(&[seed]).as_bytes()[..16] {
+            match choice % 5 {
+                edit @ 0..3 => version = usize::from(edit),
+                run => {
+                    sandbox.write("ready", "");
+                    if run == 4 {
+                        std::fs::remove_file(sandbox.root.join("ready")).unwrap();
+                    }
+                    sandbox.run(&["run", "tasks.md"]);
+                    last_passed[version] = Some(run == 3);
+                }
+            }
+            sandbox.write("tasks.md", text(version).replace("[ ]", if choice > 127 { "[x]" } else { "[ ]" }));
+            states(&sandbox, &[], last_passed[version].map_or(3, |passed| i32::from(!passed)));
+        }
+    }
+}

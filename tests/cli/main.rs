@@ -3,6 +3,7 @@
 mod asserts;
 mod diff;
 mod evidence;
+mod faults;
 mod gate;
 mod hooks;
 mod leftovers;

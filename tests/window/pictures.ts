@@ -39,6 +39,21 @@ test("the manual's pictures", async ({ sandbox }) => {
   await window.click("T2.1");
   await window.see("Expected");
   await take("checks");
+
+  await window.click("Start a round…");
+  await window.fill("Name", "2.4.0");
+  await window.fill("Environments", "Debian, Docker");
+  await window.fill("Build under test", "2.4.0-rc1");
+  await window.click("Start round");
+  await window.see("you are here");
+  const automatic = ["T1.1", "T1.2", "T1.3", "T2.1"].flatMap((id) => ["--task", id]);
+  const demo = (await window.control("demo")).getAttribute("title");
+  for (const environment of ["Debian", "Docker"]) {
+    const tasks = environment === "Debian" ? automatic : automatic.slice(0, 4);
+    await sandbox.cli("-C", await demo, "run", "tasks.md", ...tasks, "--round=2.4.0", `--environment=${environment}`);
+  }
+  await window.see(/^.*\b5 of \d+ signed off/, ".pane-header");
+  await take("round");
 });
 
 /** The rest of the test's desktop is bare. */

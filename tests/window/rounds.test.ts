@@ -49,13 +49,14 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
   sandbox.write("qa/plan.md", plan(CASES));
   sandbox.write("countersign.toml", 'plans = ["qa/plan.md"]\n');
   let window = await sandbox.open();
-  await startRound(window, "2.4.0", "build 101", "Windows, Docker");
+  await startRound(window, "2.4.0", "rc101", "Windows, Docker");
   await window.see("0 of 60 signed off");
 
   await window.click("Test 30 untested in Windows");
   await decide(window, "Case 01", "Reject", "The pay button is cut off");
   await window.see("Case 02", "h1");
   await window.click("Done");
+  await window.see("done by you");
   await window.click("Does not hold");
   await window.see("Approve as a waiver");
   await decide(window, "Case 02", "Approve as a waiver", "A typo, mended next release");
@@ -83,10 +84,10 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
   await window.click("Cancel");
 
   await window.click("New build…");
-  await window.fill("Build under test", "build 102");
+  await window.fill("Build under test", "rc102");
   await window.click("Use this build");
   await window.click("Retest 1 rejected in Windows");
-  await window.see("build 102");
+  await window.see("rc102");
   await approve(window, ["Case 01"]);
   await window.see("Nothing is waiting for you");
   await showRound(window, "2.4.0");
@@ -96,11 +97,11 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
   await window.see(`Signed off by ${REVIEWER}`);
   expect(await gate(sandbox, "2.4.0")).toBe(0);
   const signed = await report(sandbox, "2.4.0");
-  for (const words of ["The pay button is cut off", "A typo", "Docker has no printer", "build 102"])
+  for (const words of ["The pay button is cut off", "A typo", "Docker has no printer", "rc102"])
     expect(signed).toContain(words);
 
   // The second round opens with none of the first one's approvals.
-  await startRound(window, "2.5.0", "build 200");
+  await startRound(window, "2.5.0", "rc200");
   await window.see("gate closed");
   await window.see("0 of 60 signed off");
   expect(await gate(sandbox, "2.5.0")).toBe(3);

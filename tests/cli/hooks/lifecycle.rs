@@ -59,4 +59,8 @@ fn plain_output_is_context_for_some_events_only() {
     let sandbox = with_hooks(json!({"SessionStart": hooks, "Stop": [hooks[0]]}));
     let tests = [lifecycle("SessionStart", &["hello"]), lifecycle("Stop", &["hello"])];
     assert_eq!(results(&sandbox.run_playbook(&tests, &["--simulate-lifecycle"])), json!(["pass", "fail"]));
+
+    // Skipping the failed test afterwards does not open the gate.
+    assert_eq!(results(&sandbox.run_playbook(&tests, &[])), json!(["skip", "skip"]));
+    assert_eq!(sandbox.run(&["gate", "--json"]).exits(1).json()["checks"][1]["state"], "failed");
 }

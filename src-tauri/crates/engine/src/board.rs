@@ -5,6 +5,7 @@ use crate::desk::host_name;
 use crate::views::*;
 use crate::{Desk, Discovery, Result};
 use countersign_model::*;
+use countersign_store::Reader;
 use std::collections::{BTreeSet, HashMap};
 
 pub(crate) const RECENT_RESULTS: u32 = 10;
@@ -77,6 +78,7 @@ impl Desk {
         let (host, worktree) = (host_name(), self.project.root().to_string_lossy());
         let (latest, recent) = self.store.read(|reader| -> Result<_> {
             let latest = reader.speaking_attempt(&check.key, &text, (&host, &worktree), scope)?;
+            let latest = latest.map(|latest| failure_behind_skip(reader, latest, scope)).transpose()?;
             Ok((latest, reader.recent_attempts(&check.key, RECENT_RESULTS)?))
         })?;
         let watched =
@@ -100,6 +102,15 @@ impl Desk {
             recent: oldest_first(&recent),
         })
     }
+}
+
+/// `latest`, unless it is a skip after a failure of the same text: not testing a check does not mend it.
+fn failure_behind_skip(reader: &Reader, latest: AttemptSummary, scope: &Scope) -> Result<AttemptSummary> {
+    if latest.state != GateState::Skipped {
+        return Ok(latest);
+    }
+    let earlier = reader.last_conclusive_attempt(&latest.key, latest.branch.as_deref(), scope)?;
+    Ok(earlier.filter(|earlier| earlier.text == latest.text && is_open_failure(earlier)).unwrap_or(latest))
 }
 
 pub(crate) fn oldest_first(recent: &[AttemptSummary]) -> Vec<RecentResult> {
