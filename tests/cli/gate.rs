@@ -92,7 +92,11 @@ fn deleting_a_failing_task_keeps_the_gate_closed_until_a_person_retires_it() {
 
     sandbox.git(&["switch", "-qc", "elsewhere"]);
     states(&sandbox, &[], 0);
+    sandbox.git(&["switch", "-q", "--detach"]);
+    states(&sandbox, &[], 3);
     sandbox.git(&["switch", "-q", "main"]);
+    sandbox.git(&["branch", "-m", "renamed"]);
+    states(&sandbox, &[], 3);
     Terminal::review(&sandbox)
         .answers("yes, no", "skip")
         .answers("retire NOTE", "retire Feature dropped")
@@ -183,4 +187,32 @@ fn the_gate_opens_only_on_a_pass_of_the_present_text() {
             states(&sandbox, &[], last_passed[version].map_or(3, |passed| i32::from(!passed)));
         }
     }
+}
+
+#[test]
+fn a_rejection_counts_although_an_agent_ran_the_task_again_while_she_read() {
+    let sandbox = Sandbox::with_tasks(&task("T1", &["Action: `test -e ready`", "Assert: Exit code 0"]));
+    sandbox.run(&["run", "tasks.md"]).exits(1);
+    let mut reviewer = Terminal::review(&sandbox);
+    reviewer.shows("NEEDS REVIEW");
+    sandbox.write("ready", "");
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    reviewer.decides("reject It is flaky").exits(1);
+    assert_eq!(states(&sandbox, &[], 1), json!({"T1": "rejected"}));
+}
+
+#[test]
+fn a_failed_ingest_reads_failed_and_not_removed() {
+    let sandbox = Sandbox::with_tasks(&passing("T1"));
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    sandbox.write("results.tap", "1..1\nnot ok 1 - it adds\n");
+    sandbox.run(&["ingest", "results.tap"]).exits(1);
+    assert_eq!(states(&sandbox, &[], 1), json!({"T1": "approved", "ingested": "failed"}));
+}
+
+#[test]
+fn a_watches_glob_that_matches_nothing_is_pointed_out() {
+    let sandbox =
+        Sandbox::with_tasks(&task("T1", &["Action: `true`", "Assert: Exit code 0", "Watches: `scr/**`"]));
+    sandbox.run(&["run", "tasks.md"]).exits(0).prints("matches no file");
 }

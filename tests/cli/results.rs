@@ -165,3 +165,17 @@ fn a_title_cannot_send_escapes_to_a_listing() {
 fn open_without_a_display_points_to_review() {
     Sandbox::new().run(&["open"]).exits(2).says("no display").says("countersign review");
 }
+
+#[test]
+fn what_bash_could_not_run_is_never_approved_automatically() {
+    for (action, assert) in [
+        ("echo Invalid input )", "Exit code is non-zero"),
+        ("tool --name <your-name> --id 3", "Exit code is non-zero"),
+        ("no-such-tool | tail -5", "Exit code 0"),
+        ("no-such-tool; echo done", "Exit code 0"),
+    ] {
+        let sandbox =
+            Sandbox::with_tasks(&task("T1", &[&format!("Action: `{action}`"), &format!("Assert: {assert}")]));
+        sandbox.run(&["run", "tasks.md"]).exits(1).prints("did not run");
+    }
+}

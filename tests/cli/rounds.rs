@@ -71,7 +71,10 @@ fn signing_needs_a_person_and_a_reason_if_the_gate_is_closed_and_then_freezes_th
     sandbox.run(&["round", "start", "1.0"]).exits(0);
     sandbox.run(&["run", "tasks.md", "--round", "1.0"]).exits(1);
     sandbox.run(&["round", "sign", "1.0", "--reason", "Ship it"]).exits(2).says("needs a terminal");
-    sign(&sandbox, &["1.0"]).shows("T2 Task T2: failed").shows("give a reason").exits(2);
+    Terminal::start(sandbox.command(&["round", "sign", "1.0"]))
+        .shows("failed    T2")
+        .shows("--reason")
+        .exits(2);
     sign(&sandbox, &["1.0", "--reason", "Ships disabled"]).exits(0);
 
     let signed = sandbox.run(&["round", "show", "1.0", "--json"]).exits(0).json();

@@ -50,7 +50,15 @@ test("the manual's pictures", async ({ sandbox }) => {
   const demo = (await window.control("demo")).getAttribute("title");
   for (const environment of ["Debian", "Docker"]) {
     const tasks = environment === "Debian" ? automatic : automatic.slice(0, 4);
-    await sandbox.cli("-C", await demo, "run", "tasks.md", ...tasks, "--round=2.4.0", `--environment=${environment}`);
+    await sandbox.cli(
+      "-C",
+      await demo,
+      "run",
+      "tasks.md",
+      ...tasks,
+      "--round=2.4.0",
+      `--environment=${environment}`,
+    );
   }
   await window.see(/^.*\b5 of \d+ signed off/, ".pane-header");
   await take("round");

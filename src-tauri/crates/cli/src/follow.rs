@@ -66,12 +66,17 @@ fn announce_question(attempt: &Attempt) {
 #[cfg(unix)]
 pub(crate) fn interruption() -> impl Future<Output = ()> {
     use tokio::signal::unix::{SignalKind, signal};
-    let signals = (signal(SignalKind::interrupt()), signal(SignalKind::terminate()));
+    let signals = [SignalKind::interrupt(), SignalKind::terminate(), SignalKind::hangup()].map(signal);
     async {
-        let (Ok(mut interrupt), Ok(mut terminate)) = signals else { return std::future::pending().await };
+        let [Ok(mut interrupt), Ok(mut terminate), Ok(mut hangup)] = signals else {
+            return std::future::pending().await;
+        };
+        // Under `nohup` the output goes to a file, and a hang-up is meant to change nothing.
+        let has_terminal = std::io::stderr().is_terminal();
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
+            _ = hangup.recv(), if has_terminal => {}
         }
     }
 }

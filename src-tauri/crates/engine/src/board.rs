@@ -78,7 +78,7 @@ impl Desk {
         let (host, worktree) = (host_name(), self.project.root().to_string_lossy());
         let (latest, recent) = self.store.read(|reader| -> Result<_> {
             let latest = reader.speaking_attempt(&check.key, &text, (&host, &worktree), scope)?;
-            let latest = latest.map(|latest| failure_behind_skip(reader, latest, scope)).transpose()?;
+            let latest = latest.map(|latest| or_earlier_failure(reader, latest, scope)).transpose()?;
             Ok((latest, reader.recent_attempts(&check.key, RECENT_RESULTS)?))
         })?;
         let watched =
@@ -104,12 +104,17 @@ impl Desk {
     }
 }
 
-/// `latest`, unless it is a skip after a failure of the same text: not testing a check does not mend it.
-fn failure_behind_skip(reader: &Reader, latest: AttemptSummary, scope: &Scope) -> Result<AttemptSummary> {
-    if latest.state != GateState::Skipped {
-        return Ok(latest);
-    }
-    let earlier = reader.last_conclusive_attempt(&latest.key, latest.branch.as_deref(), scope)?;
+/// `latest`, unless it would hide an earlier failure of the same text.
+///
+/// A skip mends nothing. And a person may reject what she was reading after an agent has already run it again.
+fn or_earlier_failure(reader: &Reader, latest: AttemptSummary, scope: &Scope) -> Result<AttemptSummary> {
+    let earlier = if latest.state == GateState::Skipped {
+        reader.last_conclusive_attempt(&latest.key, latest.branch.as_deref(), scope)?
+    } else if latest.decision.as_ref().is_some_and(|decision| decision.reviewer.is_none()) {
+        reader.last_reviewed_attempt(&latest.key)?.filter(|reviewed| reviewed.is_from_same_place(&latest))
+    } else {
+        None
+    };
     Ok(earlier.filter(|earlier| earlier.text == latest.text && is_open_failure(earlier)).unwrap_or(latest))
 }
 

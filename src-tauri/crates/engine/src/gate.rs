@@ -2,12 +2,15 @@
 
 use crate::board::WatchedFiles;
 use crate::review::{non_blank, superseding};
+use crate::suites::INGESTED;
 use crate::{Desk, Discovery, Error, Result};
 use countersign_model::*;
 use serde::Serialize;
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
+/// The name of a file of checks that was piped in.
+pub const STANDARD_INPUT: &str = "(standard input)";
 /// More than any CI matrix has.
 const SHARDED_RUNS_CONSIDERED: u32 = 1024;
 
@@ -110,7 +113,12 @@ impl Desk {
         for summary in self.removed_checks(&found, &scope)? {
             if request.files.is_empty() || request.files.contains(&summary.file) {
                 let check = self.attempt(&summary.attempt)?.check;
-                entries.push(GateEntry::new(&check, None, GateState::Removed, Some(summary.attempt)));
+                entries.push(GateEntry::new(
+                    &check,
+                    None,
+                    self.state_of_unlisted(&summary),
+                    Some(summary.attempt),
+                ));
             }
         }
         Ok((found, entries))
@@ -138,11 +146,46 @@ impl Desk {
         let branch = if gone.is_empty() { None } else { self.project.branch() };
         let mut removed = Vec::new();
         for key in gone {
-            let last =
-                self.store.read(|reader| reader.last_conclusive_attempt(&key, branch.as_deref(), scope))?;
+            let last = self.last_word_on(&key, branch.as_deref(), scope)?;
             removed.extend(last.filter(|last| is_open_failure(last) && self.is_removed(last, found)));
         }
         Ok(removed)
+    }
+
+    /// Its last conclusive attempt on `branch`, or on a branch whose work this checkout has taken over.
+    fn last_word_on(
+        &self,
+        key: &CheckKey,
+        branch: Option<&str>,
+        scope: &Scope,
+    ) -> Result<Option<AttemptSummary>> {
+        let on = |branch: Option<&str>| {
+            self.store.read(|reader| reader.last_conclusive_attempt(key, branch, scope))
+        };
+        if let Some(last) = on(branch)? {
+            return Ok(Some(last));
+        }
+        let elsewhere =
+            self.store.read(|reader| reader.recent_attempts(key, 1))?.pop().and_then(|it| it.branch);
+        let Some(other) = elsewhere else { return Ok(None) };
+        Ok(on(Some(&other))?.filter(|last| {
+            is_open_failure(last)
+                && (branch.is_none() || !self.project.has_branch(&other))
+                && last.commit.as_ref().is_some_and(|commit| self.project.descends_from(commit))
+        }))
+    }
+
+    /// What was never among the project's checks, such as an ingested report, has not left them: it has just failed.
+    fn state_of_unlisted(&self, last: &AttemptSummary) -> GateState {
+        let is_in_its_file =
+            self.project.load(&last.file).is_ok_and(|it| it.jobs.iter().any(|job| job.check.key == last.key));
+        let has_no_file =
+            last.kind == CheckKind::Category && last.task_id == INGESTED || last.file == STANDARD_INPUT;
+        if has_no_file || (is_in_its_file && last.kind == CheckKind::Hook) {
+            last.state
+        } else {
+            GateState::Removed
+        }
     }
 
     fn is_removed(&self, last: &AttemptSummary, found: &Discovery) -> bool {
@@ -181,7 +224,7 @@ impl Desk {
         let attempt = self.attempt(id)?;
         entry.reason = entry.reason.take().or_else(|| match (entry.state, attempt.decision()) {
             (GateState::Removed, _) => {
-                Some("it had failed, and has left the project's checks; a person has to retire it".to_owned())
+                Some("it had failed, and has left the project's checks; a person has to retire it, in the window or with `countersign review`".to_owned())
             }
             (GateState::Stale, _) => None,
             (_, Some(decision)) => decision.note.clone(),

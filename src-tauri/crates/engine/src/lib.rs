@@ -41,7 +41,7 @@ pub use countersign_capture::become_supervisor_if_asked;
 pub use demo::copy_demo;
 pub use desk::{Desk, reviewer_in};
 pub use error::{Error, ErrorCode, Result};
-pub use gate::{Gate, GateEntry, GateRequest};
+pub use gate::{Gate, GateEntry, GateRequest, STANDARD_INPUT};
 pub use history::{HistoryChoices, HistoryPage, HistoryQuery, HistoryRow};
 pub use hooks::{HookResult, HookTestReport, HookTotals, PlannedCall, PlaybookReport, PlaybookRun};
 pub use images::{

@@ -84,6 +84,12 @@ impl AttemptSummary {
         }
     }
 
+    /// The same worktree, round and environment.
+    pub fn is_from_same_place(&self, other: &Self) -> bool {
+        (&self.host, &self.worktree) == (&other.host, &other.worktree)
+            && (&self.scope.round, &self.scope.environment) == (&other.scope.round, &other.scope.environment)
+    }
+
     /// Whether it belongs in the inbox while it is its check's latest attempt.
     ///
     /// What a stop or a crash cut off before it began keeps the gate closed, but asks nothing of a reviewer.

@@ -4,7 +4,9 @@ use crate::exit::{Exit, Failure, Outcome};
 use crate::follow::follow;
 use crate::invocation::{Invocation, ScopeArguments};
 use crate::output::{self, Level};
-use countersign_engine::{Desk, HookResult, HookTotals, PlannedCall, Project, RunEvent, RunOptions};
+use countersign_engine::{
+    Desk, HookResult, HookTotals, PlannedCall, Project, RunEvent, RunOptions, STANDARD_INPUT,
+};
 use countersign_formats::hooks::Playbook;
 use countersign_formats::text::{self, MAX_TEXT_BYTES};
 use countersign_model::hook::HookOptions;
@@ -12,8 +14,6 @@ use countersign_model::{Attempt, Launcher};
 use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-
-const STANDARD_INPUT: &str = "(standard input)";
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {

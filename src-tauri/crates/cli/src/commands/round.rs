@@ -1,7 +1,7 @@
 //! `countersign round`: release rounds.
 
 use super::review::{read_line, require_terminal};
-use crate::exit::{Exit, Outcome};
+use crate::exit::{Exit, Failure, Outcome};
 use crate::invocation::Invocation;
 use crate::output::{self, Level};
 use countersign_engine::{Desk, RoundSummary, RoundView};
@@ -97,7 +97,12 @@ fn list(invocation: &Invocation, desk: &Desk) -> Outcome {
 
 fn sign(desk: &Desk, name: &str, reason: Option<String>) -> Outcome {
     require_terminal("signing off a round")?;
-    print_round(&desk.round(name)?);
+    let round = desk.round(name)?;
+    print_round(&round);
+    if !round.gate.open && round.summary.signature.is_none() && reason.is_none() {
+        return Err(Failure::new("the round's gate is closed")
+            .help("finish what is open, or give a reason with --reason"));
+    }
     let signer = output::cell(&desk.reviewer());
     if read_line(&format!("Sign it off as {signer}? This cannot be undone. yes or quit")).as_deref()
         != Some("yes")

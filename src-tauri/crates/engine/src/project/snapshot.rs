@@ -62,6 +62,15 @@ impl Project {
         listed.flatten().unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
+    pub(crate) fn has_branch(&self, name: &str) -> bool {
+        git(&self.root, &["show-ref", "--verify", &format!("refs/heads/{name}")]).is_some()
+    }
+
+    /// Whether `commit` is the present one, or one of its ancestors.
+    pub(crate) fn descends_from(&self, commit: &str) -> bool {
+        git(&self.root, &["merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD"]).is_some()
+    }
+
     /// CI systems check out a bare commit, and name its branch in a variable.
     fn branch_in_ci(&self) -> Option<String> {
         let value = |name| self.environment.iter().find(|(key, value)| key == name && !value.is_empty());

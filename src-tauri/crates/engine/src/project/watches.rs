@@ -20,6 +20,13 @@ impl Project {
         Some(Fingerprint::new(WATCHES_VERSION, &self.digest_of_files(watched)))
     }
 
+    pub(crate) fn unmatched_watches<'a>(&self, globs: &'a [String]) -> Vec<&'a String> {
+        let matches = |glob: &String| {
+            glob_set(std::slice::from_ref(glob)).is_ok_and(|set| self.walk().any(|file| set.is_match(file)))
+        };
+        globs.iter().filter(|glob| !matches(glob)).collect()
+    }
+
     /// Of their names and contents.
     pub(super) fn digest_of_files(&self, files: impl IntoIterator<Item = String>) -> Digest {
         let lines =

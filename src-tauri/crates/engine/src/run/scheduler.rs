@@ -161,7 +161,15 @@ async fn carry_out(
     let watched = execution.project().watched_fingerprint(&execution.check.watches);
     execution.record(Event::Started { watched });
 
-    let finish = runner.run(&execution).await;
+    for glob in execution.project().unmatched_watches(&execution.check.watches) {
+        execution
+            .warn(None, format!("Watches `{glob}` matches no file; files that git ignores do not count"));
+    }
+
+    let finish = match execution.project().root() {
+        root if root.is_dir() => runner.run(&execution).await,
+        root => Finish::because(Ending::Errored, format!("the project's folder {} is gone", root.display())),
+    };
     execution.conclude(finish, execution.run().launcher != Launcher::Window).await;
     execution.console.flush();
     execution.make_way();

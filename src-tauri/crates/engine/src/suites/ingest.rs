@@ -13,7 +13,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// The id of every check that stands for ingested reports.
-const INGESTED: &str = "ingested";
+pub(crate) const INGESTED: &str = "ingested";
 
 #[derive(Debug, Serialize)]
 pub struct Ingested {

@@ -24,6 +24,7 @@ mod view;
 
 pub use barrier::{Arrival, Lane};
 pub use coordinator::SuiteRun;
+pub(crate) use ingest::INGESTED;
 pub use ingest::Ingested;
 pub use plan::{LeftOut, PlannedCategory, SuitePlan, SuitePlanView};
 pub(crate) use settings::SuiteSettings;

@@ -159,6 +159,8 @@ impl Task<'_> {
         let tap =
             place.step().map_or_else(|| Tap::new(console, 0), |index| self.observations.tap(console, index));
 
+        let complaint = tap.complaint();
+
         let _until_it_is_known = computes_a_secret(script.text).then(|| console.delay());
         let exit = self.spawn(place, &script, tap.with_response(printed.clone())).await?.wait(limits).await;
         if script.carries {
@@ -166,6 +168,12 @@ impl Task<'_> {
             self.execution.learn_variables(self.shell.variables());
         }
         self.warn_of_unset_variables(place, script.text);
+        // A pipe or a `;` hides the exit code of what never ran, and the shell's words may satisfy an assert.
+        let counts = place.step().is_none_or(|index| self.steps[index].field != Field::Cleanup);
+        let complaint = complaint.lock().take().filter(|_| counts && exit.status.code() != Some(NOT_FOUND));
+        if let Some(complaint) = complaint {
+            self.execution.fault(place.step(), format!("part of a command did not run ({complaint})"));
+        }
         if let Some((index, printed)) = watched.zip(printed) {
             let response = shim.as_ref().and_then(CurlShim::response).unwrap_or(*printed.lock());
             self.observations.note_response(index, response, script.text);

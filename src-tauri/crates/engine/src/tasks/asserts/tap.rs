@@ -34,6 +34,7 @@ pub(in crate::tasks) struct Tap {
     step: usize,
     searches: Vec<Shared<Search>>,
     response: Option<Shared<Response>>,
+    complaint: Shared<Option<String>>,
     recent: [Recent; 2],
 }
 
@@ -56,6 +57,7 @@ impl Tap {
             step,
             searches: Vec::new(),
             response: None,
+            complaint: Shared::default(),
             recent: Default::default(),
         }
     }
@@ -67,6 +69,11 @@ impl Tap {
     /// Notes the status lines that are printed in `response`.
     pub(in crate::tasks) fn with_response(self, response: Option<Shared<Response>>) -> Self {
         Self { response, ..self }
+    }
+
+    /// Comes to hold the first line in which the shell says that it could not run something.
+    pub(in crate::tasks) fn complaint(&self) -> Shared<Option<String>> {
+        self.complaint.clone()
     }
 
     fn search(&mut self, stream: Stream, is_final: bool) {
@@ -91,9 +98,25 @@ impl Tap {
     }
 }
 
+/// Bash writes each such line in one piece.
+fn shell_complaint(stderr: &[u8]) -> Option<String> {
+    const SIGNS: &[&str] =
+        &["command not found", "syntax error", "unexpected EOF", "No such file or directory"];
+    let starts =
+        memchr::memmem::find_iter(stderr, b"bash: ").filter(|&at| at == 0 || stderr[at - 1] == b'\n');
+    let lines = starts.filter_map(|at| stderr[at..].split(|&byte| byte == b'\n').next());
+    lines
+        .map(String::from_utf8_lossy)
+        .find(|line| SIGNS.iter().any(|sign| line.contains(sign)))
+        .map(Into::into)
+}
+
 impl Listener for Tap {
     fn output(&mut self, stream: Stream, bytes: &[u8]) {
         let line = self.console.write(self.step, stream, bytes);
+        if let Some(complaint) = (stream == Stream::Stderr).then(|| shell_complaint(bytes)).flatten() {
+            self.complaint.lock().get_or_insert(complaint);
+        }
         if !self.searches.is_empty() || self.response.is_some() {
             let recent = &mut self.recent[usize::from(stream == Stream::Stderr)];
             recent.partial.extend_from_slice(bytes);
