@@ -105,10 +105,9 @@ fn shell_complaint(stderr: &[u8]) -> Option<String> {
     let starts =
         memchr::memmem::find_iter(stderr, b"bash: ").filter(|&at| at == 0 || stderr[at - 1] == b'\n');
     let lines = starts.filter_map(|at| stderr[at..].split(|&byte| byte == b'\n').next());
-    lines
-        .map(String::from_utf8_lossy)
-        .find(|line| SIGNS.iter().any(|sign| line.contains(sign)))
-        .map(Into::into)
+    // A `cd` that fails did run, and a task may be there to see it fail.
+    let mut lines = lines.map(String::from_utf8_lossy).filter(|line| !line.contains(": cd: "));
+    lines.find(|line| SIGNS.iter().any(|sign| line.contains(sign))).map(Into::into)
 }
 
 impl Listener for Tap {
