@@ -50,7 +50,7 @@ test("a change is seen, marked up, rejected, mended and found again by keyboard 
   await window.see("0 of 1 signed off");
   await window.press("Ctrl+1");
   await doStepAndCapture();
-  // Nothing else differs, so neither our window nor its strip is in either screenshot.
+  // Nothing else differs, so our own window is in neither screenshot.
   await window.see("1 region changed");
   await window.press("4");
   await expect

@@ -96,6 +96,33 @@ test("the global shortcut and the countdown capture, and the crop is remembered"
   await window.see("Screenshots · 1");
 });
 
+test("the strip is out of a capture that is asked for from another program", async ({ sandbox }) => {
+  sandbox.write(
+    "tasks.md",
+    task("T1", "It is guided", lingering(LOGO), "Action: Click it", "Assert: It looks right"),
+  );
+  const window = await sandbox.open({ size: [1200, 800] });
+  await window.trustAndRun();
+  await window.press("Ctrl+1");
+  await window.see("Click it", "[aria-current=step]");
+  const findWindow = (name: string) =>
+    until(name, () => sandbox.exec("xdotool", "search", "--onlyvisible", "--name", name));
+  await sandbox.exec("xdotool", "windowactivate", "--sync", await findWindow("^shop$"));
+  await findWindow("^Countersign step$");
+  await sandbox.exec("xdotool", "key", "ctrl+alt+s");
+  await keep(window);
+  await window.see("Screenshots · 1");
+  sandbox.write("../guided.png", await storedPng(window, await shownImage(window)));
+
+  await window.click("Done");
+  await window.control("Approve");
+  await window.click("Capture");
+  await keep(window);
+  await window.see("Screenshots · 2");
+  sandbox.write("../after.png", await storedPng(window, await shownImage(window)));
+  expect((await sandbox.cli("diff", "../guided.png", "../after.png")).stdout).toContain("No difference");
+});
+
 test("a copied image can be pasted, and is labelled as attached", async ({ sandbox }) => {
   const window = await review(sandbox, SHOOT);
   await window.click("More about images");

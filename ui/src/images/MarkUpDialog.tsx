@@ -39,7 +39,9 @@ export function MarkUpDialog({ attempt, image, changes, onClose }: Props) {
   const boxes = changes.flatMap((change) => boxAround(change, image) ?? []).slice(0, REGIONS_BOXED);
 
   const save = useChange(async () => {
-    const marks = shapes.filter((shape) => shape.shape !== "blackout");
+    const marks = shapes
+      .filter((shape) => shape.shape !== "blackout")
+      .filter((mark) => mark.shape !== "note" || mark.text.trim() !== "");
     const layer = await layerOf(marks, image);
     const digest = blackouts.length > 0 ? await blackOut(attempt, image.digest, blackouts) : image.digest;
     if (marks.length + stored.length > 0) await markUp(attempt, digest, marks, layer);
