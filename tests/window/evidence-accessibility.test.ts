@@ -29,14 +29,18 @@ for (const theme of ["light", "dark"] as const) {
       expect.soft(await window.accessibilityProblems(), screen).toEqual([]);
       await window.screenshot(join(REPOSITORY, "target/window-screens", `${theme} ${screen}.png`));
     }
+    async function openWaitingTask() {
+      await window.click("Review");
+      // Until then the inbox is still changing under the pointer.
+      await window.see(/waiting for you · 2 .*needs your judgment/i, "[aria-label=Inbox]");
+      await window.click("T1.3");
+    }
 
     await window.click("History");
     await audit("empty History", "No attempts yet");
     await window.click("Checks");
     await window.trustAndRun();
-    await window.see("1 waiting");
-    await window.click("Review");
-    await window.click("T1.3");
+    await openWaitingTask();
     await window.control("Approve");
     await audit("one image", "This attempt");
     await window.click("Capture");
@@ -49,9 +53,7 @@ for (const theme of ["light", "dark"] as const) {
     await window.click("Checks");
     await window.click("More");
     await window.click("Run the whole file");
-    await window.see("1 waiting");
-    await window.click("Review");
-    await window.click("T1.3");
+    await openWaitingTask();
     await audit("side by side", /region.? changed/);
     for (const mode of ["Slider", "Overlay", "Changes"]) {
       await window.click(mode);

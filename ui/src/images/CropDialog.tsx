@@ -1,5 +1,4 @@
 // A new image, to crop and black out before anything is stored.
-import { Undo2 } from "lucide-react";
 import { useRef, useState } from "react";
 import type { AttemptId, DraftView } from "../api/bindings";
 import { useChange } from "../api/cache";
@@ -8,7 +7,8 @@ import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import type { Tab } from "../parts/Tabs";
 import { blackoutsOf, type Shape } from "./sketch";
-import { SketchHint, Sketchpad, ToolPicker, type Tool } from "./Sketchpad";
+import { SketchBar, SketchHint } from "./SketchBar";
+import { Sketchpad, type Tool } from "./Sketchpad";
 
 const TOOLS: Tab<Tool>[] = [
   { value: "crop", label: "Crop" },
@@ -44,25 +44,14 @@ export function CropDialog({
       footer={<SketchHint />}
       onClose={onClose}
     >
-      <div className="row">
-        <ToolPicker tools={TOOLS} tool={tool} onChange={setTool} />
-        <span className="grow" />
+      <SketchBar tools={TOOLS} tool={tool} onTool={setTool} shapes={shapes} onShapes={setShapes}>
         <span className="muted" role="status">
           {width} × {height}
         </span>
         <Button size="small" disabled={!crop} onClick={() => setCrop(null)}>
           Whole image
         </Button>
-        <Button
-          size="small"
-          icon={Undo2}
-          shortcut="undo"
-          disabled={shapes.length === 0}
-          onClick={() => setShapes(shapes.slice(0, -1))}
-        >
-          Undo blackout
-        </Button>
-      </div>
+      </SketchBar>
       <Sketchpad
         ref={pad}
         image={draft.image}

@@ -1,5 +1,5 @@
 // Boxes, arrows and numbered notes on a stored image, and blackouts that take pixels out of it.
-import { Trash2, Undo2 } from "lucide-react";
+import { Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import type { AttemptId, Rect } from "../api/bindings";
 import { useChange } from "../api/cache";
@@ -11,7 +11,8 @@ import { Notice } from "../parts/Notice";
 import type { Tab } from "../parts/Tabs";
 import type { ShownImage } from "./shown";
 import { blackoutsOf, boxAround, layerOf, type Shape } from "./sketch";
-import { SketchHint, Sketchpad, ToolPicker, type Tool } from "./Sketchpad";
+import { SketchBar, SketchHint } from "./SketchBar";
+import { Sketchpad, type Tool } from "./Sketchpad";
 
 const LABELS: Record<Shape["shape"], string> = {
   box: "Box",
@@ -61,9 +62,7 @@ export function MarkUpDialog({ attempt, image, changes, onClose }: Props) {
       footer={<SketchHint />}
       onClose={onClose}
     >
-      <div className="row">
-        <ToolPicker tools={TOOLS} tool={tool} onChange={setTool} />
-        <span className="grow" />
+      <SketchBar tools={TOOLS} tool={tool} onTool={setTool} shapes={shapes} onShapes={setShapes}>
         {boxes.length > 0 && (
           <Button
             size="small"
@@ -73,16 +72,7 @@ export function MarkUpDialog({ attempt, image, changes, onClose }: Props) {
             Box the changes
           </Button>
         )}
-        <Button
-          size="small"
-          icon={Undo2}
-          shortcut="undo"
-          disabled={shapes.length === 0}
-          onClick={() => setShapes(shapes.slice(0, -1))}
-        >
-          Undo
-        </Button>
-      </div>
+      </SketchBar>
       <div className="mark-up">
         <Sketchpad
           ref={pad}

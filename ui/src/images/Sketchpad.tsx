@@ -10,10 +10,7 @@ import {
 } from "react";
 import type { Digest, Point, Rect } from "../api/bindings";
 import { imageUrl } from "../api/ipc";
-import { useKey } from "../keys/commands";
-import { KeyHint } from "../keys/KeyHint";
 import { useSize, type Size } from "../parts/size";
-import { Tabs, type Tab } from "../parts/Tabs";
 import { ARROWS, paint, rectBetween, type Shape } from "./sketch";
 import { boxStyle, clamp, FITTED, placement } from "./viewport";
 
@@ -117,32 +114,4 @@ function shapeBetween(tool: Tool, from: Point, to: Point): Shape | null {
   if (tool === "arrow") return from.x === to.x && from.y === to.y ? null : { shape: tool, from, to };
   const rect = rectBetween(from, to);
   return rect && tool !== "crop" ? { shape: tool, rect } : null;
-}
-
-/** The tools on offer, with the key that goes round them. */
-export function ToolPicker({
-  tools,
-  tool,
-  onChange,
-}: {
-  tools: Tab<Tool>[];
-  tool: Tool;
-  onChange: (tool: Tool) => void;
-}) {
-  const next = tools[(tools.findIndex(({ value }) => value === tool) + 1) % tools.length];
-  useKey("nextTool", () => next && onChange(next.value));
-  return (
-    <>
-      <Tabs label="Tool" tabs={tools} value={tool} onChange={onChange} />
-      <KeyHint action="nextTool" />
-    </>
-  );
-}
-
-export function SketchHint() {
-  return (
-    <p className="muted small">
-      Drag on the image, or move with the arrow keys (Shift for single pixels) and press Space at each end.
-    </p>
-  );
 }
