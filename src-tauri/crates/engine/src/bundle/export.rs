@@ -65,6 +65,10 @@ impl Desk {
                     && request
                         .cycle
                         .is_none_or(|cycle| check.is_some_and(|check| check.cycle == Some(cycle)));
+                // What was said of these belongs with their machine, even if this checkout has another text.
+                let imported =
+                    latest.iter().filter(|it| is_asked_for && it.imported && request.round.is_none());
+                chosen.extend(imported.map(|summary| summary.attempt.clone()));
                 let text = check.map(|check| check.text_fingerprint());
                 for scope in scopes_of(&latest, request).iter().filter(|_| is_asked_for) {
                     let mut last = reader.contenders(&key, text.as_ref(), (&host, &worktree), scope)?;

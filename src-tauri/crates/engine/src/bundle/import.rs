@@ -6,7 +6,7 @@ use crate::{Desk, Result};
 use countersign_model::*;
 use countersign_store::{Durability, ImportError, Intake, Writer};
 use serde::Serialize;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use ts_rs::TS;
 
@@ -72,37 +72,33 @@ pub(crate) fn take_in(writer: &mut Writer, bundle: &mut Bundle) -> Result<Import
             refusal(&name, error).help(help).into()
         }
     };
-    // Each blob, with the attempts that name it. None stands for a use that pruning does not excuse.
-    let mut wanted: BTreeMap<Digest, BTreeSet<Option<AttemptId>>> = BTreeMap::new();
+    let pruned = bundle.manifest.pruned.clone();
+    let (mut needed, mut welcome) = (BTreeSet::new(), BTreeSet::new());
     bundle.read_records(|RecordLine { header, entry }| {
-        match intake.take(writer, &header, entry.as_ref().map(|json| json.get())).map_err(refused)? {
-            // Wanted if it is there, as it is when a blackout reaches a store that has the image.
-            Some(Entry::Purged(Purge { subject: PurgeSubject::Image { replacement, .. }, .. })) => {
-                wanted.entry(replacement).or_default();
-            }
-            Some(entry) => {
-                for blob in entry.blobs() {
-                    let user = entry.attempt().filter(|_| entry.is_prunable()).cloned();
-                    wanted.entry(blob.clone()).or_default().insert(user);
-                }
-            }
-            None => {}
+        let Some(entry) =
+            intake.take(writer, &header, entry.as_ref().map(|json| json.get())).map_err(refused)?
+        else {
+            return Ok(());
+        };
+        // A blackout's image is there only if its attempt is.
+        if let Entry::Purged(Purge { subject: PurgeSubject::Image { replacement, .. }, .. }) = &entry {
+            welcome.insert(replacement.clone());
+        }
+        match entry.attempt().filter(|&attempt| entry.is_prunable() && pruned.contains(attempt)) {
+            Some(attempt) => intake.go_without_evidence(attempt.clone()),
+            None => needed.extend(entry.blobs().into_iter().cloned()),
         }
         Ok(())
     })?;
-    for (digest, users) in wanted {
-        if writer.has_blob(&digest)? {
-            continue;
-        }
-        if let Some(bytes) = bundle.blob(&digest)? {
-            writer.put_blob(bytes)?;
-            continue;
-        }
-        for user in users {
-            let pruned = user.filter(|attempt| bundle.manifest.pruned.contains(attempt));
-            intake.go_without_evidence(
-                pruned.ok_or_else(|| bundle.bad_entry(&blob_name(&digest), "is missing"))?,
-            );
+    for digest in needed.union(&welcome) {
+        if !writer.has_blob(digest)? {
+            match bundle.blob(digest)? {
+                Some(bytes) => _ = writer.put_blob(bytes)?,
+                None if needed.contains(digest) => {
+                    return Err(bundle.bad_entry(&blob_name(digest), "is missing").into());
+                }
+                None => {}
+            }
         }
     }
     intake.finish(writer, &bundle.manifest.exported_by).map_err(refused)?;
