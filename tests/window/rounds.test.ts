@@ -1,6 +1,7 @@
 // A manual plan through two release rounds, in two environments.
+import { join } from "node:path";
 import { expect } from "vitest";
-import { REVIEWER, test, type AppWindow, type Sandbox } from "./harness";
+import { chooseFile, REVIEWER, test, type AppWindow, type Sandbox } from "./harness";
 
 const CASES = Array.from({ length: 30 }, (_, index) => `Case ${String(index + 1).padStart(2, "0")}`);
 
@@ -99,6 +100,14 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
   const signed = await report(sandbox, "2.4.0");
   for (const words of ["The pay button is cut off", "A typo", "Docker has no printer", "rc102"])
     expect(signed).toContain(words);
+
+  await window.click("Export report");
+  await window.click("Save…");
+  await chooseFile(sandbox, "Save the report", join(sandbox.folder, "round.html"));
+  await window.see("Saved round.html: 60 of 60 signed off");
+  await window.click("Export bundle");
+  await chooseFile(sandbox, "Save the bundle", join(sandbox.folder, "round.zip"));
+  await window.see("Saved round.zip with 61 attempts");
 
   // The second round opens with none of the first one's approvals.
   await startRound(window, "2.5.0", "rc200");

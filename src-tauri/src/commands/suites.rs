@@ -3,9 +3,9 @@
 use super::at_desk;
 use crate::error::Result;
 use crate::runs;
-use countersign_engine::{RunOptions, SuitePlanView, SuiteView};
+use countersign_engine::{SuitePlanView, SuiteView};
+use countersign_model::AttemptId;
 use countersign_model::suite::SuiteRequest;
-use countersign_model::{AttemptId, Launcher};
 use tauri::AppHandle;
 
 #[tauri::command]
@@ -16,7 +16,7 @@ pub(super) async fn plan_suite(app: AppHandle, request: SuiteRequest) -> Result<
 #[tauri::command]
 pub(super) async fn run_suite(app: AppHandle, request: SuiteRequest) -> Result {
     let suite = at_desk(&app, move |desk| {
-        desk.start_suite(desk.project().plan_suite(request)?, RunOptions::new(Launcher::Window))
+        desk.start_suite(desk.project().plan_suite(request)?, desk.window_options()?)
     });
     runs::follow(&app, suite.await?.run);
     Ok(())

@@ -15,9 +15,14 @@ pub(super) async fn import_bundles(app: AppHandle, paths: Vec<PathBuf>) -> Resul
 }
 
 #[tauri::command]
-pub(super) async fn export_bundle(app: AppHandle, path: PathBuf, everything: bool) -> Result<Exported> {
-    let content =
-        if everything { BundleContent::Everything } else { BundleContent::Latest(GateRequest::default()) };
+pub(super) async fn export_bundle(
+    app: AppHandle,
+    path: PathBuf,
+    everything: bool,
+    round: Option<String>,
+) -> Result<Exported> {
+    let request = GateRequest { round, ..GateRequest::default() };
+    let content = if everything { BundleContent::Everything } else { BundleContent::Latest(request) };
     at_desk(&app, move |desk| desk.export_bundle(&content, &path)).await
 }
 

@@ -4,8 +4,8 @@ import type { Checkup, Digest, Exported, Imported, Pruning, Purged, Verification
 import { call } from "./ipc";
 
 export const importBundles = (paths: string[]) => call<Imported[]>("import_bundles", { paths });
-export const exportBundle = (path: string, everything: boolean) =>
-  call<Exported>("export_bundle", { path, everything });
+export const exportBundle = (path: string, everything: boolean, round: string | null) =>
+  call<Exported>("export_bundle", { path, everything, round });
 export const prune = (days: number) => call<Pruning>("prune", { days });
 export const purgeText = (text: string) => call<Purged>("purge_text", { text });
 export const purgeImage = (image: Digest) => call<Purged>("purge_image", { image });

@@ -1,30 +1,15 @@
 // Taking in other machines' evidence, and handing this one's on.
-import { save } from "@tauri-apps/plugin-dialog";
 import { FileDown, FileUp } from "lucide-react";
 import { useState } from "react";
-import { useChange } from "../api/cache";
-import { exportBundle } from "../api/upkeep";
-import { useProject } from "../frame/project";
 import { Button } from "../parts/Button";
-import { toast } from "../parts/Toast";
-import { count, lastSegment } from "../parts/wording";
+import { useBundleExport } from "./useBundleExport";
 import { useImport } from "./useImport";
 
 export function Bundles() {
-  const project = useProject();
   const { chooseFiles, isPending } = useImport();
   const [everything, setEverything] = useState(false);
 
-  const saving = useChange(async () => {
-    const path = await save({
-      title: "Save the bundle",
-      defaultPath: `${project.root}/${project.name}-evidence.zip`,
-      filters: [{ name: "Bundle", extensions: ["zip"] }],
-    });
-    if (path === null) return;
-    const { attempts } = await exportBundle(path, everything);
-    toast(`Saved ${lastSegment(path)} with ${count(attempts, "attempt")}`);
-  });
+  const saving = useBundleExport({ everything });
 
   return (
     <>

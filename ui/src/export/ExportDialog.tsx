@@ -7,7 +7,7 @@ import { exportReport } from "../api/reports";
 import { useProject } from "../frame/project";
 import { Dialog } from "../parts/Dialog";
 import { toast } from "../parts/Toast";
-import { lastSegment } from "../parts/wording";
+import { fileStem, lastSegment } from "../parts/wording";
 import "./ExportDialog.css";
 
 const FORMATS: Record<ReportFormat, { name: string; extension: string; purpose: string }> = {
@@ -31,10 +31,7 @@ export function ExportDialog({ file, round, onClose }: Subject & { onClose: () =
 
   const saving = useChange(async () => {
     const { name, extension } = FORMATS[format];
-    const stem = [project.name, round, "sign-off"]
-      .filter(Boolean)
-      .join("-")
-      .replace(/[\\/:]/g, "-");
+    const stem = fileStem(project.name, round, "sign-off");
     const path = await save({
       title: "Save the report",
       defaultPath: `${project.root}/${stem}.${extension}`,

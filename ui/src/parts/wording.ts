@@ -57,3 +57,11 @@ export function when(at: number, now = Date.now()): string {
 export function lastSegment(path: string, parts = 1): string {
   return path.split(/[/\\]/).filter(Boolean).slice(-parts).join("/");
 }
+
+/** A file's name, without its extension, from the parts that are there. */
+export function fileStem(...parts: (string | undefined)[]): string {
+  return parts
+    .filter(Boolean)
+    .join("-")
+    .replace(/[\\/:]/g, "-");
+}

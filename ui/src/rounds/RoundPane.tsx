@@ -1,10 +1,11 @@
 // One round: its build, its matrix of checks by environment, and its sign-off.
-import { Pencil } from "lucide-react";
+import { Package, Pencil } from "lucide-react";
 import { useState } from "react";
 import type { RoundComparison, RoundView } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { setRoundBuild, useRound } from "../api/rounds";
 import { Diagnostics } from "../checks/Diagnostics";
+import { useBundleExport } from "../evidence/useBundleExport";
 import { ExportButton } from "../export/ExportReport";
 import { useCommand } from "../keys/commands";
 import { Badge } from "../parts/Badge";
@@ -33,6 +34,7 @@ function Round({ round, comparison }: { round: RoundView; comparison: RoundCompa
   const { name, plan, gate, signature } = round;
   const [dialog, setDialog] = useState<"build" | "sign" | null>(null);
   const close = () => setDialog(null);
+  const bundle = useBundleExport({ round: name });
   const tabs = [
     { value: "all", label: "All" },
     { value: "open", label: "Not signed off" },
@@ -51,6 +53,9 @@ function Round({ round, comparison }: { round: RoundView; comparison: RoundCompa
           <h1 className="truncate">Round {name}</h1>
           <Badge tone={gate.open ? "good" : "bad"}>gate {gate.open ? "open" : "closed"}</Badge>
           <span className="grow" />
+          <Button icon={Package} disabled={bundle.isPending} onClick={() => bundle.mutate()}>
+            Export bundle
+          </Button>
           <ExportButton round={name} />
           {!signature && (
             <Button look="solid" tone={gate.open ? "good" : undefined} onClick={() => setDialog("sign")}>

@@ -116,6 +116,23 @@ pub struct Queued {
     pub after_rejection: bool,
 }
 
+impl Queued {
+    /// A first attempt of `check`, whose JSON is in `blob`.
+    pub fn first(run: &Run, check: &Check, blob: Digest) -> Self {
+        Self {
+            run: run.id.clone(),
+            key: check.key.clone(),
+            check: blob,
+            text: check.text_fingerprint(),
+            number: 1,
+            follows: None,
+            retries: None,
+            adjustment: None,
+            after_rejection: false,
+        }
+    }
+}
+
 impl Entry {
     pub fn kind(&self) -> &'static str {
         match self {

@@ -36,17 +36,7 @@ fn attempt(check: Check, events: impl IntoIterator<Item = Event>) -> Attempt {
         scope: Scope::default(),
         shard: None,
     };
-    let queued = Queued {
-        run: run.id.clone(),
-        key: check.key.clone(),
-        check: Digest::of(b""),
-        text: check.text_fingerprint(),
-        number: 1,
-        follows: None,
-        retries: None,
-        adjustment: None,
-        after_rejection: false,
-    };
+    let queued = Queued::first(&run, &check, Digest::of(b""));
     let mut attempt = Attempt::new(AttemptId::random(), Arc::new(run), Arc::new(check), queued, Timestamp(0));
     events.into_iter().for_each(|event| attempt.apply(event, Timestamp(0)));
     attempt

@@ -30,17 +30,7 @@ fn attempt(desk: &Desk, round: &str, environment: &str) -> AttemptId {
         shard: None,
     };
     let record = desk.store.write(Durability::Machine, |writer| {
-        let queued = Queued {
-            run: run.id.clone(),
-            key: check.key.clone(),
-            check: writer.put_blob(serde_json::to_vec(&check).unwrap())?,
-            text: check.text_fingerprint(),
-            number: 1,
-            follows: None,
-            retries: None,
-            adjustment: None,
-            after_rejection: false,
-        };
+        let queued = Queued::first(&run, &check, writer.put_blob(serde_json::to_vec(&check).unwrap())?);
         writer.append(&Entry::RunStarted(run))?;
         let events = [Event::Queued(queued), Event::Finished(Finish::new(Ending::Completed))];
         events.into_iter().try_for_each(|event| writer.append(&Entry::Attempt(id.clone(), event)))

@@ -21,16 +21,14 @@ pub(super) fn enqueue(
 
     let previous = writer.recent_attempts(&check.key, 1)?.pop();
     let last_reviewed = writer.last_reviewed_attempt(&check.key)?;
+    let blob = writer.put_blob(serde_json::to_vec(&check).map_err(StoreError::from)?)?;
     let mut queued = Queued {
-        run: run.id.clone(),
-        key: check.key.clone(),
-        check: writer.put_blob(serde_json::to_vec(&check).map_err(StoreError::from)?)?,
-        text: job.check.text_fingerprint(),
         number: previous.as_ref().map_or(1, |previous| previous.number + 1),
         follows: previous.map(|previous| previous.attempt),
         retries: job.retry.as_ref().map(|retry| retry.of.clone()),
         adjustment: job.retry.as_ref().and_then(|retry| retry.adjustment.clone().if_any()),
         after_rejection: last_reviewed.is_some_and(|attempt| attempt.state == GateState::Rejected),
+        ..Queued::first(run, &job.check, blob)
     };
     if let Some(adjustment) = &mut queued.adjustment {
         redact_adjustment(adjustment, redactor);

@@ -18,17 +18,7 @@ pub(crate) fn queued_attempt(check: Check) -> Attempt {
         scope: Scope::default(),
         shard: None,
     };
-    let queued = Queued {
-        run: run.id.clone(),
-        key: check.key.clone(),
-        check: Digest::of(b""),
-        text: check.text_fingerprint(),
-        number: 1,
-        follows: None,
-        retries: None,
-        adjustment: None,
-        after_rejection: false,
-    };
+    let queued = Queued::first(&run, &check, Digest::of(b""));
     let id = AttemptId::from("0123456789abcdef".to_owned());
     Attempt::new(id, Arc::new(run), Arc::new(check), queued, Timestamp(0))
 }

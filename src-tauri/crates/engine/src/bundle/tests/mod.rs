@@ -40,17 +40,7 @@ impl Machine {
             shard: None,
         };
         let record = |writer: &mut countersign_store::Writer| {
-            let queued = Queued {
-                run: run.id.clone(),
-                key: check.key.clone(),
-                check: writer.put_blob(serde_json::to_vec(check)?)?,
-                text: check.text_fingerprint(),
-                number: 1,
-                follows: None,
-                retries: None,
-                adjustment: None,
-                after_rejection: false,
-            };
+            let queued = Queued::first(&run, check, writer.put_blob(serde_json::to_vec(check)?)?);
             let (spans, text) =
                 (vec![LineSpan { stream: Stream::Stdout, at_ms: 0, lines: 1 }], format!("{id}\n"));
             let size = text.len() as u64;
