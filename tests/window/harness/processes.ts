@@ -5,6 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 /** Generous, since the machine may be busy. No test depends on how long anything takes. */
 const PATIENCE_MS = 60_000;
+const ENDING_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export class Processes {
   private readonly started: ChildProcess[] = [];
@@ -12,7 +13,7 @@ export class Processes {
   constructor() {
     // Their own groups keep Ctrl-C from them, so they are ended however this process ends.
     process.once("exit", this.killAll);
-    process.once("SIGINT", this.killAll);
+    for (const signal of ENDING_SIGNALS) process.once(signal, this.dieOf);
   }
 
   async start(program: string, args: string[], options: SpawnOptions): Promise<ChildProcess> {
@@ -34,10 +35,16 @@ export class Processes {
   /** The latest first, so that the display outlives its clients. */
   async stopAll(): Promise<void> {
     for (const child of this.started.toReversed()) await this.stop(child);
-    process.off("exit", this.killAll).off("SIGINT", this.killAll);
+    process.off("exit", this.killAll);
+    for (const signal of ENDING_SIGNALS) process.off(signal, this.dieOf);
   }
 
   private readonly killAll = () => this.started.forEach((child) => signalGroup(child, "SIGKILL"));
+
+  private readonly dieOf = (signal: NodeJS.Signals) => {
+    this.killAll();
+    process.kill(process.pid, signal);
+  };
 }
 
 function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
