@@ -1,6 +1,6 @@
 # `make run` and `make test` install what they need. The others expect `scripts/setup test` to have run.
 
-.PHONY: run test lint test-rust test-ui test-window test-mcp soak format bindings
+.PHONY: run test lint test-rust test-ui test-window test-mcp soak format bindings bench
 .NOTPARALLEL:
 
 run:
@@ -34,6 +34,13 @@ test-mcp:
 # Kills the runner 200 times, where `make test` does so a few times.
 soak:
 	COUNTERSIGN_TEST_KILLS=200 cargo test --locked --workspace --test cli faults::a_kill
+
+# `make bench ROWS="tasks diff"` measures only those rows.
+bench:
+	@scripts/setup window
+	@tests/bench/setup
+	cargo build --locked --release --workspace --bins --examples --features bench
+	@"$${COUNTERSIGN_TOOLS:-.tools}/peers/python/bin/python" tests/bench/run.py $(ROWS)
 
 format:
 	cargo fmt --all
