@@ -28,7 +28,8 @@ impl HandlerAction {
     /// The program and its arguments. None if it is no command.
     pub fn argv(&self, project: &str) -> Option<Vec<String>> {
         match self {
-            Self::Shell(script) => Some(vec!["sh".to_owned(), "-c".to_owned(), script.clone()]),
+            // A path starts sooner than a name, for which the system has to fork and search.
+            Self::Shell(script) => Some(["/bin/sh", "-c", script].map(str::to_owned).into()),
             Self::Program { program, args } => {
                 Some([program].into_iter().chain(args).map(|word| with_project_dir(word, project)).collect())
             }
