@@ -4,15 +4,14 @@ use crate::blobs::PackedBlob;
 use crate::{Durability, Result, Store, StoreError};
 use countersign_model::{Digest, Entry, Timestamp};
 use std::collections::HashMap;
-use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The most that a kill can lose.
 const BATCH_TIME: Duration = Duration::from_millis(25);
-const BATCH_BYTES: usize = 4 * 1024 * 1024;
 /// Bounds memory: a command that prints faster than we can store is made to wait.
-const QUEUE_LENGTH: usize = 48;
+const QUEUE_LENGTH: usize = 128;
 
 enum Message {
     Entries(Vec<Entry>, Timestamp),
@@ -23,17 +22,23 @@ enum Message {
 #[derive(Clone)]
 pub struct Journal {
     sender: SyncSender<Message>,
+    /// The writer sleeps while a batch gathers, since waking it costs more than a record. This cuts that short.
+    alarm: SyncSender<()>,
     failure: Arc<OnceLock<StoreError>>,
 }
 
 impl Journal {
     pub fn start(store: Store) -> Self {
         let (sender, receiver) = sync_channel(QUEUE_LENGTH);
+        let (alarm, alarmed) = sync_channel(1);
         let failure = Arc::new(OnceLock::new());
         let failed = Arc::clone(&failure);
         std::thread::spawn(move || {
             let mut unnamed = HashMap::new();
-            while let Some(batch) = Batch::collect(&receiver, &mut unnamed) {
+            while let Ok(first) = receiver.recv() {
+                let _ = alarmed.recv_timeout(BATCH_TIME);
+                let messages = [first].into_iter().chain(receiver.try_iter().take(QUEUE_LENGTH));
+                let batch = Batch::of(messages, &mut unnamed);
                 // After a gap, later records could make an attempt look better than it was.
                 if failed.get().is_none()
                     && let Err(error) = batch.commit(&store)
@@ -42,7 +47,7 @@ impl Journal {
                 }
             }
         });
-        Self { sender, failure }
+        Self { sender, alarm, failure }
     }
 
     /// The entries are committed together, after everything sent before them.
@@ -59,6 +64,7 @@ impl Journal {
     pub fn flush(&self) -> Result<()> {
         let (waiter, batch_done) = sync_channel(0);
         self.send(Message::Flush(waiter));
+        self.wake_writer();
         let _ = batch_done.recv();
         self.health()
     }
@@ -69,9 +75,21 @@ impl Journal {
     }
 
     fn send(&self, message: Message) {
-        if self.sender.send(message).is_err() {
+        let is_sent = match self.sender.try_send(message) {
+            Err(TrySendError::Full(message)) => {
+                self.wake_writer();
+                self.sender.send(message).is_ok()
+            }
+            sent => sent.is_ok(),
+        };
+        if !is_sent {
             let _ = self.failure.set(StoreError::Database("its writer has stopped".to_owned()));
         }
+    }
+
+    fn wake_writer(&self) {
+        // One alarm that has not been heard yet is as good as two.
+        let _ = self.alarm.try_send(());
     }
 }
 
@@ -79,34 +97,28 @@ impl Journal {
 struct Batch {
     blobs: Vec<PackedBlob>,
     entries: Vec<(Entry, Timestamp)>,
-    /// Dropping it wakes whoever flushes.
-    _waiter: Option<SyncSender<()>>,
+    /// Dropping them wakes whoever flushes.
+    waiters: Vec<SyncSender<()>>,
 }
 
 impl Batch {
     /// A blob waits in `unnamed` for its entry: committed alone, a purge or a prune could sweep it away.
-    fn collect(receiver: &Receiver<Message>, unnamed: &mut HashMap<Digest, PackedBlob>) -> Option<Self> {
-        let mut next = Some(receiver.recv().ok()?);
-        let (mut batch, mut bytes, deadline) = (Self::default(), 0, Instant::now() + BATCH_TIME);
-        while let Some(message) = next {
+    fn of(messages: impl Iterator<Item = Message>, unnamed: &mut HashMap<Digest, PackedBlob>) -> Self {
+        let mut batch = Self::default();
+        for message in messages {
             match message {
                 Message::Entries(entries, at) => {
-                    batch
-                        .blobs
-                        .extend(entries.iter().flat_map(Entry::blobs).filter_map(|it| unnamed.remove(it)));
+                    let named = entries.iter().flat_map(Entry::blobs);
+                    batch.blobs.extend(named.filter_map(|it| unnamed.remove(it)));
                     batch.entries.extend(entries.into_iter().map(|entry| (entry, at)));
                 }
                 Message::Blob(digest, data) => {
-                    let blob = PackedBlob::new(digest.clone(), data);
-                    bytes += blob.data.len();
-                    unnamed.insert(digest, blob);
+                    _ = unnamed.insert(digest.clone(), PackedBlob::new(digest, data))
                 }
-                Message::Flush(waiter) => return Some(Self { _waiter: Some(waiter), ..batch }),
+                Message::Flush(waiter) => batch.waiters.push(waiter),
             }
-            let patience = deadline.checked_duration_since(Instant::now()).filter(|_| bytes < BATCH_BYTES);
-            next = patience.and_then(|patience| receiver.recv_timeout(patience).ok());
         }
-        Some(batch)
+        batch
     }
 
     fn commit(&self, store: &Store) -> Result<()> {
