@@ -75,17 +75,18 @@ CREATE TABLE attempts (
     summary TEXT
 ) STRICT;
 CREATE INDEX attempts_by_key ON attempts (key);
-CREATE INDEX attempts_by_task_id ON attempts (task_id);
 CREATE INDEX attempts_by_branch ON attempts (branch) WHERE branch IS NOT NULL;
 CREATE INDEX attempts_by_reviewer ON attempts (reviewer) WHERE reviewer IS NOT NULL;
 CREATE INDEX attempts_by_run ON attempts (run);
-CREATE INDEX attempts_by_place ON attempts (key, origin, sequence);
+-- These two hold all that their queries ask about, so that a search which finds nothing reads no row.
+CREATE INDEX attempts_by_place ON attempts (key, origin, sequence, text, host, worktree, round, environment);
+CREATE INDEX history ON attempts (position, state, status, reviewer, branch, queued_at, task_id, file, key);
 CREATE INDEX attempts_by_retries ON attempts (retries) WHERE retries IS NOT NULL;
 CREATE INDEX latest_attempts ON attempts (key) WHERE latest;
 CREATE INDEX live_attempts ON attempts (run) WHERE live;
 CREATE INDEX inbox ON attempts (position) WHERE needs_person AND (latest OR live);
 CREATE INDEX reviewed_attempts ON attempts (key, origin, sequence) WHERE reviewer IS NOT NULL;
-CREATE INDEX attempts_by_decision_time ON attempts (decided_at) WHERE decided_at IS NOT NULL;
+CREATE INDEX attempts_by_decision_time ON attempts (decided_at) WHERE state != 'waiting' AND decided_at IS NOT NULL;
 
 CREATE TABLE successions (
     record INTEGER PRIMARY KEY,

@@ -11,10 +11,19 @@ impl Reader<'_> {
     pub fn history(&self, filter: &HistoryFilter, rows: Range<u32>) -> Result<Vec<AttemptSummary>> {
         let (clauses, values) = conditions(filter);
         let query = format!(
-            "SELECT summary FROM attempts WHERE true{clauses} ORDER BY position DESC LIMIT ? OFFSET ?"
+            "SELECT summary FROM attempts INDEXED BY history WHERE true{clauses} ORDER BY position DESC LIMIT ? OFFSET ?"
         );
         let page = [Value::from(rows.end.saturating_sub(rows.start)), Value::from(rows.start)];
         self.json_rows(&query, params_from_iter(values.into_iter().chain(page)))
+    }
+
+    /// No record before this position belongs to an attempt that passes. None if no attempt does.
+    pub(crate) fn first_position_passing(&self, filter: &HistoryFilter) -> Result<Option<i64>> {
+        let (clauses, values) = conditions(filter);
+        let query = format!(
+            "SELECT position FROM attempts INDEXED BY history WHERE true{clauses} ORDER BY position LIMIT 1"
+        );
+        self.value(&query, params_from_iter(values))
     }
 
     pub(crate) fn passes_filter(&self, attempt: &AttemptId, filter: &HistoryFilter) -> Result<bool> {

@@ -106,6 +106,7 @@ impl Reader<'_> {
         scan_unindexed: bool,
         limit: usize,
     ) -> Result<Vec<SearchHit>> {
+        let Some(oldest) = self.first_position_passing(filter)? else { return Ok(Vec::new()) };
         let query = if scan_unindexed {
             "SELECT position, attempt FROM records
              WHERE position IN (SELECT rowid FROM search(?) UNION ALL SELECT record FROM chunks WHERE NOT indexed)
@@ -120,7 +121,7 @@ impl Reader<'_> {
             let (position, attempt) = candidate?;
             let attempt = AttemptId::from(attempt);
             let known = hits.iter().position(|hit| hit.summary.attempt == attempt);
-            if known.is_none() && hits.len() == limit {
+            if position < oldest || (known.is_none() && hits.len() == limit) {
                 break;
             }
             if known.is_none() && !self.passes_filter(&attempt, filter)? {
