@@ -6,6 +6,7 @@ use countersign_model::{Digest, Entry, Timestamp};
 use std::collections::HashMap;
 use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
 use std::sync::{Arc, OnceLock};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 /// The most that a kill can lose.
@@ -25,6 +26,17 @@ pub struct Journal {
     /// The writer sleeps while a batch gathers, since waking it costs more than a record. This cuts that short.
     alarm: SyncSender<()>,
     failure: Arc<OnceLock<StoreError>>,
+    /// Last, so that the senders are gone by the time that it is waited for.
+    _writer: Arc<WriterThread>,
+}
+
+/// Waited for, since only the last connection to close moves the write-ahead log into the database file.
+struct WriterThread(Option<JoinHandle<()>>);
+
+impl Drop for WriterThread {
+    fn drop(&mut self) {
+        let _ = self.0.take().map(JoinHandle::join);
+    }
 }
 
 impl Journal {
@@ -33,7 +45,7 @@ impl Journal {
         let (alarm, alarmed) = sync_channel(1);
         let failure = Arc::new(OnceLock::new());
         let failed = Arc::clone(&failure);
-        std::thread::spawn(move || {
+        let writer = std::thread::spawn(move || {
             let mut unnamed = HashMap::new();
             while let Ok(first) = receiver.recv() {
                 let _ = alarmed.recv_timeout(BATCH_TIME);
@@ -47,7 +59,7 @@ impl Journal {
                 }
             }
         });
-        Self { sender, alarm, failure }
+        Self { sender, alarm, failure, _writer: Arc::new(WriterThread(Some(writer))) }
     }
 
     /// The entries are committed together, after everything sent before them.
