@@ -11,8 +11,9 @@ use std::time::Duration;
 
 /// The most that a kill can lose.
 const BATCH_TIME: Duration = Duration::from_millis(25);
+const QUEUED_MESSAGES: usize = 128;
 /// Bounds memory: a command that prints faster than we can store is made to wait.
-const QUEUE_LENGTH: usize = 128;
+const QUEUED_BLOBS: usize = 32;
 
 enum Message {
     Entries(Vec<Entry>, Timestamp),
@@ -23,6 +24,8 @@ enum Message {
 #[derive(Clone)]
 pub struct Journal {
     sender: SyncSender<Message>,
+    /// Holds one item for each blob in the queue.
+    blob_places: SyncSender<()>,
     /// The writer sleeps while a batch gathers, since waking it costs more than a record. This cuts that short.
     alarm: SyncSender<()>,
     failure: Arc<OnceLock<StoreError>>,
@@ -41,7 +44,8 @@ impl Drop for WriterThread {
 
 impl Journal {
     pub fn start(store: Store) -> Self {
-        let (sender, receiver) = sync_channel(QUEUE_LENGTH);
+        let (sender, receiver) = sync_channel(QUEUED_MESSAGES);
+        let (blob_places, taken_places) = sync_channel(QUEUED_BLOBS);
         let (alarm, alarmed) = sync_channel(1);
         let failure = Arc::new(OnceLock::new());
         let failed = Arc::clone(&failure);
@@ -49,7 +53,12 @@ impl Journal {
             let mut unnamed = HashMap::new();
             while let Ok(first) = receiver.recv() {
                 let _ = alarmed.recv_timeout(BATCH_TIME);
-                let messages = [first].into_iter().chain(receiver.try_iter().take(QUEUE_LENGTH));
+                let messages = [first].into_iter().chain(receiver.try_iter().take(QUEUED_MESSAGES));
+                let messages = messages.inspect(|message| {
+                    if matches!(message, Message::Blob(..)) {
+                        let _ = taken_places.try_recv();
+                    }
+                });
                 let batch = Batch::of(messages, &mut unnamed);
                 // After a gap, later records could make an attempt look better than it was.
                 if failed.get().is_none()
@@ -59,23 +68,24 @@ impl Journal {
                 }
             }
         });
-        Self { sender, alarm, failure, _writer: Arc::new(WriterThread(Some(writer))) }
+        Self { sender, blob_places, alarm, failure, _writer: Arc::new(WriterThread(Some(writer))) }
     }
 
     /// The entries are committed together, after everything sent before them.
     pub fn append(&self, entries: Vec<Entry>) {
-        self.send(Message::Entries(entries, Timestamp::now()));
+        self.send(&self.sender, Message::Entries(entries, Timestamp::now()));
     }
 
     /// Send a blob before the entry that names it.
     pub fn put_blob(&self, digest: Digest, bytes: Vec<u8>) {
-        self.send(Message::Blob(digest, bytes));
+        self.send(&self.blob_places, ());
+        self.send(&self.sender, Message::Blob(digest, bytes));
     }
 
     /// Blocks until everything sent so far is committed.
     pub fn flush(&self) -> Result<()> {
         let (waiter, batch_done) = sync_channel(0);
-        self.send(Message::Flush(waiter));
+        self.send(&self.sender, Message::Flush(waiter));
         self.wake_writer();
         let _ = batch_done.recv();
         self.health()
@@ -86,11 +96,11 @@ impl Journal {
         self.failure.get().cloned().map_or(Ok(()), Err)
     }
 
-    fn send(&self, message: Message) {
-        let is_sent = match self.sender.try_send(message) {
+    fn send<T>(&self, queue: &SyncSender<T>, message: T) {
+        let is_sent = match queue.try_send(message) {
             Err(TrySendError::Full(message)) => {
                 self.wake_writer();
-                self.sender.send(message).is_ok()
+                queue.send(message).is_ok()
             }
             sent => sent.is_ok(),
         };
