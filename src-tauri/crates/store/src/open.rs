@@ -2,6 +2,7 @@
 
 use crate::{Result, StoreError};
 use countersign_model::OriginId;
+use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OptionalExtension};
 use rusqlite_migration::{M, Migrations};
 use std::fs::{self, File};
@@ -32,6 +33,8 @@ impl Store {
         }
         let mut connection = Connection::open(&path)?;
         connection.busy_timeout(LOCK_PATIENCE)?;
+        // Otherwise a statement with `LIMIT ?` is compiled again each time that it runs.
+        connection.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         connection.set_prepared_statement_cache_capacity(64);
         connection.pragma_update(None, "synchronous", "NORMAL")?;
         if format_version(&connection, dir)? < FORMAT_VERSION {

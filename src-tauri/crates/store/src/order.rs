@@ -112,28 +112,27 @@ impl Reader<'_> {
     ) -> Result<Vec<Placed>> {
         let last = |also: &str| {
             format!(
-                "(SELECT position FROM attempts WHERE key = :key AND origin = source AND {condition} AND {also}
+                "(SELECT position FROM attempts WHERE key = :key AND origin = :source AND {condition} AND {also}
                   ORDER BY sequence DESC LIMIT 1)"
             )
         };
-        // The recursion steps from origin to origin in the index, and so reads none of the attempts between.
         let query = format!(
-            "WITH RECURSIVE sources (source) AS (
-                 SELECT min(origin) FROM attempts WHERE key = :key
-                 UNION ALL
-                 SELECT (SELECT min(origin) FROM attempts WHERE key = :key AND origin > source)
-                 FROM sources WHERE source IS NOT NULL)
-             SELECT id, origin, sequence FROM sources CROSS JOIN attempts ON position = coalesce({}, {})",
+            "SELECT id, sequence FROM attempts WHERE position = coalesce({}, {})",
             preferred.map_or_else(|| "NULL".to_owned(), last),
             last("true"),
         );
-        let key = key.as_str();
-        let values = [values, named_params! { ":key": key }].concat();
-        let rows: Vec<(String, String, i64)> = self.rows(&query, values.as_slice())?;
-        Ok(rows
-            .into_iter()
-            .map(|(id, origin, at)| Placed { id: id.into(), place: place(origin, at) })
-            .collect())
+        // Stepping from origin to origin in the index reads none of the attempts between.
+        let next_origin = "SELECT origin FROM attempts WHERE key = ? AND origin > ? ORDER BY origin LIMIT 1";
+        let (key, mut origin, mut found) = (key.as_str(), String::new(), Vec::new());
+        while let Some(next) = self.value(next_origin, [key, &origin])? {
+            origin = next;
+            let values = [values, named_params! { ":key": key, ":source": origin }].concat();
+            let rows: Vec<(String, i64)> = self.rows(&query, values.as_slice())?;
+            found.extend(
+                rows.into_iter().map(|(id, at)| Placed { id: id.into(), place: place(origin.clone(), at) }),
+            );
+        }
+        Ok(found)
     }
 
     fn heads(&self, key: &CheckKey, attempts: Vec<Placed>) -> Result<Vec<Placed>> {
