@@ -1,4 +1,5 @@
 // A round's checks by environment. Each column shows its progress, and starts the testing that is left.
+import { Fragment } from "react";
 import type { CheckKey, GateState, RoundCell, RoundRow, RoundView } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { run } from "../api/checks";
@@ -32,7 +33,8 @@ export function RoundMatrix({ round, onlyOpen }: { round: RoundView; onlyOpen: b
     : (environment, keys) => {
         if (!testing.isPending) testing.mutate({ environment, keys });
       };
-  const rows = round.rows.filter((row) => !onlyOpen || round.open.some(({ key }) => key === row.check.key));
+  const open = new Set(round.open.map(({ key }) => key));
+  const rows = round.rows.filter((row) => !onlyOpen || open.has(row.check.key));
 
   return (
     <div className="scroll" tabIndex={0}>
@@ -46,22 +48,31 @@ export function RoundMatrix({ round, onlyOpen }: { round: RoundView; onlyOpen: b
           </tr>
         </thead>
         <tbody>
-          {rows.map((row) => (
-            <tr key={row.check.key} className="check-row">
-              <td className="column-item">
-                <span
-                  className="check-name truncate"
-                  title={[row.check.file, ...row.check.headings].join(" › ")}
-                >
-                  <InlineText text={nameOf(row.check.id, row.check.title)} />
-                </span>
-              </td>
-              {row.cells.map((cell) => (
-                <td key={cell.environment}>
-                  <Cell row={row} cell={cell} test={test} />
+          {rows.map((row, index) => (
+            <Fragment key={row.check.key}>
+              {row.check.file !== rows[index - 1]?.check.file && (
+                <tr className="check-group">
+                  <td colSpan={row.cells.length + 1} className="muted small">
+                    {row.check.file}
+                  </td>
+                </tr>
+              )}
+              <tr className="check-row">
+                <td className="column-item">
+                  <span
+                    className="check-name truncate"
+                    title={[row.check.file, ...row.check.headings].join(" › ")}
+                  >
+                    <InlineText text={nameOf(row.check.id, row.check.title)} />
+                  </span>
                 </td>
-              ))}
-            </tr>
+                {row.cells.map((cell) => (
+                  <td key={cell.environment}>
+                    <Cell row={row} cell={cell} test={test} />
+                  </td>
+                ))}
+              </tr>
+            </Fragment>
           ))}
         </tbody>
       </table>
