@@ -1,6 +1,6 @@
 # `make run` and `make test` install what they need. The others expect `scripts/setup test` to have run.
 
-.PHONY: run test lint test-rust test-ui test-window test-mcp soak format bindings bench
+.PHONY: run test lint test-rust test-ui test-window test-mcp soak package format bindings bench
 .NOTPARALLEL:
 
 run:
@@ -41,6 +41,10 @@ bench:
 	@tests/bench/setup
 	cargo build --locked --release --workspace --bins --examples --features bench
 	@"$${COUNTERSIGN_TOOLS:-.tools}/peers/python/bin/python" tests/bench/run.py $(ROWS)
+
+# Builds dist/: a .deb, and a tarball of the command line alone.
+package:
+	@scripts/package
 
 format:
 	cargo fmt --all

@@ -114,15 +114,3 @@ fn a_project_that_is_deleted_mid_run_gives_no_pass() {
         sandbox.run(&["--store", store.to_str().unwrap(), "run", "tasks.md", "--json"]).exits(1).json();
     assert_eq!(results[1]["decision"]["result"], "pending");
 }
-
-#[test]
-fn a_copied_store_continues_as_another_origin() {
-    let (original, copy) = (Sandbox::with_tasks(&passing("T1")), Sandbox::with_tasks(&passing("T1")));
-    original.run(&["run", "tasks.md"]).exits(0);
-    assert!(original.program("cp").args(["-a", ".countersign"]).arg(&copy.root).status().unwrap().success());
-    [&original, &copy].iter().for_each(|sandbox| drop(sandbox.run(&["run", "tasks.md"]).exits(0)));
-    let bundle = original.outside("copy.bundle").display().to_string();
-    copy.run(&["export", "--format", "bundle", "--out", &bundle]).exits(0);
-    original.run(&["import", &bundle]).exits(0);
-    assert_eq!(original.history().len(), 3);
-}

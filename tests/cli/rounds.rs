@@ -41,6 +41,7 @@ fn a_round_starts_closed_and_counts_each_environment_apart() {
     sandbox.write("ready", "");
     run_in("Docker").exits(0);
     sandbox.run(&["gate", "--round", "2.4"]).exits(1).prints("failed in Windows");
+    sandbox.run(&["gate"]).exits(1);
 
     sandbox.run(&["round", "build", "2.4", "b2"]).exits(0);
     Terminal::review(&sandbox).decides("retry").exits(0);

@@ -47,12 +47,12 @@ test("the manual's pictures", async ({ sandbox }) => {
   await window.click("Start round");
   await window.see("you are here");
   const automatic = ["T1.1", "T1.2", "T1.3", "T2.1"].flatMap((id) => ["--task", id]);
-  const demo = (await window.control("demo")).getAttribute("title");
+  const demo = (await (await window.control("demo")).getAttribute("title")) ?? "";
   for (const environment of ["Debian", "Docker"]) {
     const tasks = environment === "Debian" ? automatic : automatic.slice(0, 4);
     await sandbox.cli(
       "-C",
-      await demo,
+      demo,
       "run",
       "tasks.md",
       ...tasks,

@@ -94,6 +94,7 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
   await showRound(window, "2.4.0");
   await window.see("Case 01 approved after 1 rejection");
   await window.click("Sign off round…");
+  await window.see("59 results not from rc102");
   await window.click(`Sign as ${REVIEWER}`);
   await window.see(`Signed off by ${REVIEWER}`);
   expect(await gate(sandbox, "2.4.0")).toBe(0);
@@ -138,4 +139,7 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
   await window.see("60 of 60 signed off");
   await window.see("Case 30 approved not applicable: Docker has no printer");
   expect(await window.accessibilityProblems()).toEqual([]);
+  await window.click("after 1 rejection");
+  await window.see("its round is signed off, so it cannot change");
+  await window.seeNo("Undo");
 }, 600_000);

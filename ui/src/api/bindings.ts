@@ -81,7 +81,15 @@ recent: Array<RecentResult>,
 /**
  * The check's last approved or rejected attempt before this one.
  */
-earlier: EarlierAttempt | null, retried_by: AttemptId | null, };
+earlier: EarlierAttempt | null, retried_by: AttemptId | null, 
+/**
+ * The check's latest attempt in the same environment, if that is another one.
+ */
+replaced_by: AttemptId | null, 
+/**
+ * Its round has been signed off, so nothing about it can change.
+ */
+frozen: boolean, };
 
 /**
  * The last approved images of a check in one environment, whatever the round.

@@ -56,7 +56,6 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
         <Badge tone={tone}>
           {isPartial ? `Needs Human Judgment · ${passRate(summary.tally)}` : sentence(text)}
         </Badge>
-        {run.scope.round !== null && <Badge tone="accent">{describePlace(run.scope)}</Badge>}
         <span className="grow" />
         <Button look="quiet" size="small" icon={Bug} shortcut="bugReport" onClick={copyBugReport}>
           Copy bug report
@@ -74,6 +73,7 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
         </Menu>
       </div>
       <div className="row muted">
+        {run.scope.round !== null && <Badge tone="accent">{describePlace(run.scope)}</Badge>}
         <p className="truncate" title={facts}>
           {facts}
         </p>

@@ -15,10 +15,10 @@ export function Briefing({ view }: { view: AttemptView }) {
   // That a manual case needs a person goes without saying.
   const isPlainCase = attempt.check.kind === "case" && !view.approval_is_waiver;
   const reason = attempt.finish?.reason;
-  const latest = view.recent.at(-1)?.attempt;
+  const latest = view.replaced_by;
   return (
     <>
-      {latest && latest !== attempt.id && (
+      {latest && (
         <Notice tone="accent">
           <p>
             This check has been run again since.{" "}

@@ -7,7 +7,7 @@ import { decide } from "../api/review";
 import { useProject } from "../frame/project";
 import { useKey } from "../keys/commands";
 import { Button } from "../parts/Button";
-import { StateIcon } from "../parts/StateIcon";
+import { STATES, StateIcon } from "../parts/StateIcon";
 import { dotted, sentence, when } from "../parts/wording";
 import { describeDecision, describeOutcome, isBusy, nameOf, shortNameOf, shownState } from "./describe";
 import { RetryButton, StartButton } from "./Rerun";
@@ -46,7 +46,18 @@ export function DecisionBar({ view, onDecided }: Props) {
 
   return (
     <section className="decision-bar row" aria-label="Decision">
-      {summary.decision ? (
+      {view.frozen ? (
+        <>
+          <StateIcon state={summary.state} />
+          <p className="decision-text grow truncate">
+            <strong>{sentence(summary.decision ? STATES[summary.state].label : "left undecided")}</strong>
+            <span className="muted">
+              {" "}
+              · {dotted(summary.decision?.note, "its round is signed off, so it cannot change")}
+            </span>
+          </p>
+        </>
+      ) : summary.decision ? (
         <Decided view={view} decision={summary.decision} />
       ) : summary.question ? (
         <Undecided view={view} note={note} setNote={setNote} rule={rule} isPending={ruling.isPending} />

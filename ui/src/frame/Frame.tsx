@@ -98,11 +98,11 @@ function StatusBar() {
     <footer className="status-bar row">
       {gate && (
         <span>
-          <strong className="toned" data-tone={gate.open ? "good" : "neutral"}>
-            Gate {gate.open ? "open" : "closed"}:
+          {/* One environment's count is not the round's gate. */}
+          <strong className="toned" data-tone={gate.open && !scope?.round ? "good" : "neutral"}>
+            {scope?.round ? describePlace(scope) : `Gate ${gate.open ? "open" : "closed"}`}:
           </strong>{" "}
           {gate.signed_off} of {gate.total} signed off
-          {scope?.round && ` in ${describePlace(scope)}`}
         </span>
       )}
       <ReviewerButton />

@@ -67,7 +67,12 @@ function Row({
   const result = sentence(
     summary.decision ? describeDecision(summary.decision, reviewer) : describeOutcome(summary).text,
   );
-  const source = dotted(summary.branch, shortCommit(summary.commit), summary.scope.environment);
+  const source = dotted(
+    summary.scope.environment,
+    summary.scope.round,
+    summary.branch,
+    shortCommit(summary.commit),
+  );
   return (
     <tr
       ref={element}

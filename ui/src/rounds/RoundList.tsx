@@ -1,5 +1,5 @@
 // In the sidebar of Checks: the rounds, newest first, and the way to start one.
-import { BadgeCheck, Flag, Plus } from "lucide-react";
+import { BadgeAlert, BadgeCheck, Flag, Plus } from "lucide-react";
 import { useState } from "react";
 import { useRounds } from "../api/rounds";
 import { useCommand } from "../keys/commands";
@@ -21,7 +21,14 @@ export function RoundList({ current }: { current: string | undefined }) {
             <SidebarItem
               key={name}
               icon={
-                signature ? (
+                signature?.reason ? (
+                  <BadgeAlert
+                    className="toned"
+                    data-tone="warn"
+                    role="img"
+                    aria-label="Signed with its gate closed"
+                  />
+                ) : signature ? (
                   <BadgeCheck className="toned" data-tone="good" aria-hidden />
                 ) : (
                   <Flag className="muted" aria-hidden />

@@ -131,7 +131,7 @@ function ColumnHead({ round, environment, column, test }: HeadProps) {
       <StateBar states={states} />
       <div className="row wrap">
         {offer("Test", "untested", UNTESTED)}
-        {offer("Retest", "rejected", REJECTED)}
+        {offer("Retest", states.includes("rejected") ? "rejected" : "failed", REJECTED)}
       </div>
     </th>
   );
@@ -140,7 +140,8 @@ function ColumnHead({ round, environment, column, test }: HeadProps) {
 function Cell({ row, cell, test }: { row: RoundRow; cell: RoundCell; test: Test | undefined }) {
   const { state, attempt, note, reviewer, build, rejections } = cell;
   const { label, tone } = STATES[state];
-  const words = note && state !== "approved" && state !== "stale" ? `${label}: ${note}` : label;
+  const plain = state === "approved" && reviewer === null ? "automatic" : label;
+  const words = note && state !== "approved" && state !== "stale" ? `${label}: ${note}` : plain;
   const content = (
     <>
       <StateIcon state={state} />

@@ -58,7 +58,11 @@ function Round({ round, comparison }: { round: RoundView; comparison: RoundCompa
           </Button>
           <ExportButton round={name} />
           {!signature && (
-            <Button look="solid" tone={gate.open ? "good" : undefined} onClick={() => setDialog("sign")}>
+            <Button
+              look={gate.open ? "solid" : "outline"}
+              tone={gate.open ? "good" : undefined}
+              onClick={() => setDialog("sign")}
+            >
               Sign off round…
             </Button>
           )}

@@ -2,6 +2,7 @@
 import { useState } from "react";
 import type { RoundView } from "../api/bindings";
 import { useChange } from "../api/cache";
+import { useInbox } from "../api/review";
 import { signRound } from "../api/rounds";
 import { nameOf } from "../attempt/describe";
 import { useProject } from "../frame/project";
@@ -17,7 +18,14 @@ export function SignRound({ round, onClose }: { round: RoundView; onClose: () =>
   const [reason, setReason] = useState("");
   const sign = useChange(() => signRound(round.name, reason).then(onClose));
   const { gate, open, problems } = round;
-  const waivers = round.rows.flatMap((row) => row.cells).filter((cell) => cell.state === "waived").length;
+  const cells = round.rows.flatMap((row) => row.cells);
+  const waivers = cells.filter((cell) => cell.state === "waived").length;
+  const earlier = cells.filter((cell) => cell.attempt !== null && cell.build !== round.plan.build);
+  const earlierBuilds = [...new Set(earlier.map((cell) => cell.build ?? "an unnamed build"))].join(", ");
+  const inbox = useInbox().data;
+  const live = [...(inbox?.running ?? []), ...(inbox?.waiting ?? [])].filter(
+    (it) => it.scope.round === round.name && (it.awaited || it.ending === null),
+  );
 
   return (
     <Dialog
@@ -25,8 +33,8 @@ export function SignRound({ round, onClose }: { round: RoundView; onClose: () =>
       description="This freezes its checks and results under your name. It takes no more attempts, and cannot be undone."
       confirm={{
         label: `Sign as ${reviewer}`,
-        tone: "good",
-        disabled: sign.isPending || (!gate.open && !reason.trim()),
+        tone: gate.open ? "good" : "accent",
+        disabled: sign.isPending || live.length > 0 || (!gate.open && !reason.trim()),
         run: () => sign.mutate(),
       }}
       onClose={onClose}
@@ -36,6 +44,18 @@ export function SignRound({ round, onClose }: { round: RoundView; onClose: () =>
           {dotted(`${gate.signed_off} of ${gate.total} signed off`, waivers > 0 && count(waivers, "waiver"))}
         </p>
       </Notice>
+      {earlier.length > 0 && (
+        <Notice
+          title={`${count(earlier.length, "result")} not from ${round.plan.build ?? "the present build"}`}
+        >
+          <p>Given on {earlierBuilds}. The report names each one's build.</p>
+        </Notice>
+      )}
+      {live.length > 0 && (
+        <Notice tone="bad" title={`${count(live.length, "check")} of this round still running`}>
+          <p>Decide or stop them first: {live.map((it) => it.task_id).join(", ")}.</p>
+        </Notice>
+      )}
       {!gate.open && (
         <>
           <ul className="round-open" aria-label="What is open" tabIndex={0}>

@@ -79,7 +79,10 @@ impl Desk {
         let (latest, recent) = self.store.read(|reader| -> Result<_> {
             let latest = reader.speaking_attempt(&check.key, &text, (&host, &worktree), scope)?;
             let latest = latest.map(|latest| or_earlier_failure(reader, latest, scope)).transpose()?;
-            Ok((latest, reader.recent_attempts(&check.key, RECENT_RESULTS)?))
+            let elsewhere = latest.as_ref().filter(|_| scope.round.is_none());
+            let elsewhere =
+                elsewhere.map(|it| failure_in_its_round(reader, it, (&host, &worktree))).transpose()?;
+            Ok((elsewhere.flatten().or(latest), reader.recent_attempts(&check.key, RECENT_RESULTS)?))
         })?;
         let watched =
             watched.entry(&check.watches).or_insert_with(|| self.project.watched_fingerprint(&check.watches));
@@ -116,6 +119,24 @@ fn or_earlier_failure(reader: &Reader, latest: AttemptSummary, scope: &Scope) ->
         None
     };
     Ok(earlier.filter(|earlier| earlier.text == latest.text && is_open_failure(earlier)).unwrap_or(latest))
+}
+
+/// Seen from outside a round, a pass in one of its environments must not hide a failure in another.
+fn failure_in_its_round(
+    reader: &Reader,
+    latest: &AttemptSummary,
+    here: (&str, &str),
+) -> Result<Option<AttemptSummary>> {
+    let is_in_question = latest.scope.environment.is_some() && latest.state.standing() == Standing::SignedOff;
+    let Some(round) = latest.scope.round.as_ref().filter(|_| is_in_question) else { return Ok(None) };
+    for environment in reader.environments_tried(&latest.key, round)? {
+        let scope = Scope { environment, ..latest.scope.clone() };
+        let there = reader.speaking_attempt(&latest.key, &latest.text, here, &scope)?;
+        if there.as_ref().is_some_and(|there| there.text == latest.text && is_open_failure(there)) {
+            return Ok(there);
+        }
+    }
+    Ok(None)
 }
 
 pub(crate) fn oldest_first(recent: &[AttemptSummary]) -> Vec<RecentResult> {

@@ -33,7 +33,7 @@ impl Desk {
         let row = self.board_row(&job.check, &options.scope, &mut WatchedFiles::new())?;
         let open =
             row.latest.filter(|it| row.stale_because.is_none() && it.question == Some(Question::Checkpoint));
-        let id = match open {
+        let id = match open.filter(|open| open.scope.round == options.scope.round) {
             Some(open) => open.attempt,
             None => {
                 let run = self.start(vec![job], options)?;

@@ -29,6 +29,9 @@ impl Desk {
             let earlier =
                 reader.last_decided_before(key, id)?.map(|id| known_attempt(reader, &id)).transpose()?;
             let (recommendation, advice) = recommendation(&attempt);
+            let (recent, scope) = (reader.recent_attempts(key, RECENT_RESULTS)?, &attempt.run.scope);
+            let latest = recent.iter().find(|it| it.scope.environment == scope.environment);
+            let frozen = scope.round.as_deref().map_or(Ok(false), |round| reader.is_round_signed(round))?;
             Ok(AttemptView {
                 summary: AttemptSummary::of(&attempt),
                 checkpoint_reason: checkpoint_reason(&attempt).map(|reason| reason.to_string()),
@@ -37,12 +40,14 @@ impl Desk {
                 can_approve: attempt.decision().is_none()
                     && may_decide(&attempt, Verdict::Approved, true).is_ok(),
                 approval_is_waiver: approval_is_waiver(&attempt),
-                open_step: attempt.open_step(),
-                answerable_steps: attempt.answerable_steps(),
+                open_step: attempt.open_step().filter(|_| !frozen),
+                answerable_steps: if frozen { Vec::new() } else { attempt.answerable_steps() },
                 adjustments: attempt.adjustment.iter().flat_map(Adjustment::describe).collect(),
-                recent: oldest_first(&reader.recent_attempts(key, RECENT_RESULTS)?),
+                recent: oldest_first(&recent),
                 earlier: earlier.map(|earlier| compare(earlier, &attempt)),
                 retried_by: reader.retry_of(id)?,
+                replaced_by: latest.map(|latest| latest.attempt.clone()).filter(|latest| latest != id),
+                frozen,
                 attempt,
             })
         })

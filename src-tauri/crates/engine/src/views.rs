@@ -108,6 +108,10 @@ pub struct AttemptView {
     /// The check's last approved or rejected attempt before this one.
     pub earlier: Option<EarlierAttempt>,
     pub retried_by: Option<AttemptId>,
+    /// The check's latest attempt in the same environment, if that is another one.
+    pub replaced_by: Option<AttemptId>,
+    /// Its round has been signed off, so nothing about it can change.
+    pub frozen: bool,
 }
 
 #[derive(Clone, Debug, Serialize, TS)]

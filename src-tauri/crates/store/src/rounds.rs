@@ -28,6 +28,13 @@ impl Reader<'_> {
         Ok(self.value::<bool>("SELECT signs FROM round_records WHERE name = ? AND signs", [name])?.is_some())
     }
 
+    /// The environments of `round` in which the check has an attempt.
+    pub fn environments_tried(&self, key: &CheckKey, round: &str) -> Result<Vec<Option<String>>> {
+        let query = "SELECT DISTINCT environment FROM attempts WHERE key = ? AND round = ?";
+        let environments: Vec<(Option<String>,)> = self.rows(query, [key.as_str(), round])?;
+        Ok(environments.into_iter().map(|(environment,)| environment).collect())
+    }
+
     /// The check's rejected attempts in one environment of a round, or outside any round, oldest first.
     pub fn rejections_in(&self, key: &CheckKey, scope: &Scope) -> Result<Vec<AttemptId>> {
         let query =
