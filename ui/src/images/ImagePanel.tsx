@@ -17,7 +17,7 @@ import "./Images.css";
 
 export function ImagePanel({ view }: { view: AttemptView }) {
   const { attempt, summary } = view;
-  const isOpen = summary.decision === null;
+  const isOpen = summary.decision === null && !view.frozen;
   const intake = useIntake(attempt.id, isOpen);
   // By position, so that neither a new screenshot nor a blackout changes which image is being marked.
   const [markingUp, setMarkingUp] = useState<number | null>(null);
@@ -75,7 +75,9 @@ export function ImagePanel({ view }: { view: AttemptView }) {
         <Empty icon={Camera} title="No screenshot" actions={actions}>
           {isOpen
             ? `Capture the screen, here or with ${KEYS.captureAnywhere.chord} from any program. Or paste or drop an image.`
-            : "It was decided without one. Undo the decision to add one."}
+            : view.frozen
+              ? "Its round was signed off without one."
+              : "It was decided without one. Undo the decision to add one."}
         </Empty>
       )}
       {images.length > 1 && (

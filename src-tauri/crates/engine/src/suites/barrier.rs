@@ -33,8 +33,11 @@ impl Barrier {
         self.lanes.send_modify(|lanes| _ = lanes.insert(category.to_owned(), lane));
     }
 
+    /// It starts with the lanes as they are, since they may have changed before anyone watched.
     pub(super) fn watch(&self) -> watch::Receiver<Lanes> {
-        self.lanes.subscribe()
+        let mut lanes = self.lanes.subscribe();
+        lanes.mark_changed();
+        lanes
     }
 
     pub(super) async fn all_arrived(&self) {

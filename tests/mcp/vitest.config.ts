@@ -1,0 +1,2 @@
+// These tests also start displays and windows.
+export { default } from "../window/vitest.config";
