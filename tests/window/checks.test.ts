@@ -1,6 +1,6 @@
 // The Checks screen: what it lists, and running and stopping from it.
 import { expect } from "vitest";
-import { failing, lingering, passing, subjective, task, test } from "./harness";
+import { failing, lingering, passing, subjective, task, test, until } from "./harness";
 
 const touching = (file: string) =>
   task("T1.1", "It writes", `Action: \`touch ${file}\``, "Assert: Exit code 0");
@@ -64,8 +64,13 @@ test("a cycle, a selection and the failed can each be run alone", async ({ sandb
 
   await window.click("More");
   await window.click("Run the rejected and failed (1)");
-  await window.click("Review");
-  await window.see(/T2\.1 It adds up.*attempt 2/);
+  // Review stays on the item that it opened with, which may be the first attempt.
+  await until("the second attempt", async () => {
+    await window.click("Checks");
+    await window.click("Review");
+    await window.see("tasks.md:7");
+    return /T2\.1 It adds up.*attempt 2/.test(await window.text());
+  });
 });
 
 test("the console is live, and Stop ends every process", async ({ sandbox }) => {

@@ -106,7 +106,8 @@ export class AppWindow {
   }
 
   async fill(label: string, text: string): Promise<void> {
-    await (await this.field(label)).click();
+    // A click could miss, since a dialog moves when a message appears in it.
+    await this.driver.executeScript("arguments[0].focus()", await this.field(label));
     await this.press("Ctrl+A", "Backspace");
     await this.type(text);
   }
