@@ -173,9 +173,26 @@ fn what_bash_could_not_run_is_never_approved_automatically() {
         ("tool --name <your-name> --id 3", "Exit code is non-zero"),
         ("no-such-tool | tail -5", "Exit code 0"),
         ("no-such-tool; echo done", "Exit code 0"),
+        ("no-such-tool 2>/dev/null | tail -5", "Console does not contain \"error\""),
+        ("./no-such-tool >/dev/null 2>&1; echo done", "Exit code 0"),
     ] {
         let sandbox =
             Sandbox::with_tasks(&task("T1", &[&format!("Action: `{action}`"), &format!("Assert: {assert}")]));
         sandbox.run(&["run", "tasks.md"]).exits(1).prints("did not run");
+    }
+}
+
+#[test]
+fn a_command_with_its_errors_thrown_away_behaves_as_in_any_bash() {
+    for (action, assert) in [
+        ("no-such-tool 2>/dev/null || echo other", "Console contains \"other\""),
+        ("no-such-tool 2>/dev/null", "Exit code 127"),
+        ("echo one two 2>/dev/null; echo $_!", "Console contains \"two!\""),
+        ("false 2>/dev/null | true; echo code ${PIPESTATUS[0]}", "Console contains \"code 1\""),
+        ("(exit 4) 2>/dev/null", "Exit code 4"),
+    ] {
+        let sandbox =
+            Sandbox::with_tasks(&task("T1", &[&format!("Action: `{action}`"), &format!("Assert: {assert}")]));
+        sandbox.run(&["run", "tasks.md"]).exits(0);
     }
 }

@@ -1,6 +1,6 @@
 //! Runs the commands of Setup, Action and Cleanup steps, and says what their exits mean.
 
-use super::asserts::{CurlWatch, Response, Shared, Tap, looks_at_files, why_it_never_ran};
+use super::asserts::{Complaint, CurlWatch, Response, Shared, Tap, looks_at_files, why_it_never_ran};
 use super::clock::{seconds, timeout_of};
 use super::shell::{Script, may_assign};
 use super::task::{Progress, Task};
@@ -183,7 +183,9 @@ impl Task<'_> {
         }
         self.warn_of_unset_variables(place, script.text);
         let counts = place.step().is_none_or(|index| self.steps[index].field != Field::Cleanup);
-        let complaint = complaint.lock().take().filter(|it| counts && !it.is_shown_by(exit.status));
+        let muted = || self.shell.has_muted_a_complaint(script).then(Complaint::muted);
+        let complaint = complaint.lock().take().or_else(muted);
+        let complaint = complaint.filter(|it| counts && !it.is_shown_by(exit.status));
         if let Some(complaint) = complaint {
             self.execution.fault(place.step(), complaint.to_string());
         }

@@ -24,6 +24,11 @@ impl Complaint {
         ["2>&1", "|&"].iter().any(|merge| script.contains(merge))
     }
 
+    /// For one that a script threw away.
+    pub(in crate::tasks) fn muted() -> Self {
+        Self("something in it exited with code 126 or 127, and its message is redirected".to_owned())
+    }
+
     /// Bash writes each such line in one piece.
     pub(super) fn within(output: &[u8]) -> Option<Self> {
         let starts =

@@ -1,6 +1,7 @@
 //! A task's shell session. Each script gets a bash of its own, which starts where the last one left off,
 //! so that a step can be timed out, call `exit` or `exec`, and leave the next one unharmed.
 
+mod muted;
 mod script;
 mod state;
 mod trace;
@@ -120,6 +121,11 @@ impl<'a> Shell<'a> {
         file.and_then(|file| trace::secrets_in(&file.ok()?).ok()).unwrap_or_default()
     }
 
+    /// Whether `script`, which has just ended, may have hidden that one of its commands could not be started.
+    pub(super) fn has_muted_a_complaint(&self, script: &Script<'_>) -> bool {
+        muted::needs_watching(script.text) && self.scratch_file("muted").is_ok_and(|file| file.exists())
+    }
+
     fn is_traced(&self, script: &Script<'_>) -> bool {
         script.carries
             && computes_a_secret(script.text)
@@ -165,7 +171,11 @@ impl<'a> Shell<'a> {
             vec![("__countersign_script", OsString::from(script.text)), ("PWD", directory.clone().into())];
         let (carry, fence) =
             (if script.carries { CARRY } else { "" }, if script.fenced { FENCE } else { "" });
-        let prelude = [&self.state.definitions, carry.as_bytes(), fence.as_bytes()].concat();
+        let mut prelude = [&self.state.definitions, carry.as_bytes(), fence.as_bytes()].concat();
+        if muted::needs_watching(script.text) {
+            own.push((muted::VARIABLE, self.scratch_file("muted")?.into()));
+            prelude.extend_from_slice(muted::WATCH.as_bytes());
+        }
         if !prelude.is_empty() {
             let file = self.scratch_file("prelude")?;
             fs::write(&file, prelude)?;

@@ -1,0 +1,14 @@
+# Makes the file $__countersign_muted if a command of $__countersign_script exits as one that could not be started.
+
+export -n __countersign_muted
+
+__countersign_listen() {
+  case " ${*:1:$#-1} " in *" 126 "* | *" 127 "*) : >|"$__countersign_muted" ;; esac
+}
+
+__countersign_keep_status() { return; }
+
+# The trap sees a pipeline's codes only before the next command, so the last needs one after it.
+__countersign_script+=$'\n__countersign_keep_status'
+# The last argument keeps `$_` as it was.
+trap '__countersign_listen "${PIPESTATUS[@]}" "$_"' DEBUG
