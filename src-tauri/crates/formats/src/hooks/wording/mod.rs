@@ -3,6 +3,7 @@
 mod arguments;
 mod prose;
 mod quoted;
+mod script_lines;
 #[cfg(test)]
 mod tests;
 

@@ -1,7 +1,8 @@
-//! Tells a sentence from a shell command by how it opens.
+//! Tells a sentence from a shell command by how each of its lines opens.
 //!
 //! An unknown program alone proves nothing: playbooks test that `terraform destroy` is blocked where it is not installed.
 
+use super::script_lines::command_lines;
 use crate::hooks::IsCommand;
 use countersign_model::hook::Tool;
 use regex::Regex;
@@ -19,14 +20,28 @@ const JOINING_WORDS: &str = "and into is it of should then this to with";
 /// Commands whose arguments may be any words.
 const TAKING_WORDS: &str = "case echo for grep printf rg";
 
+/// After a script's first line, these carry on what an earlier one began.
+const GOING_ON: &str = "do done elif else fi then";
+
 /// `1.`, `a)`, `(2)` or a quotation's `>`, and then a word.
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(?:\d+[.):]|\(?[a-z\d]\)\s+\pL|>\s+\pL+\s+[\pL`])").expect("the pattern is valid")
 });
 
 pub(super) fn is_prose(text: &str, is_command: IsCommand) -> bool {
-    let mut lines = text.lines().map(str::trim_start);
-    let Some(line) = lines.find(|line| !line.is_empty() && !line.starts_with('#')) else { return false };
+    let lines = command_lines(text);
+    let Some((first, later)) = lines.split_first() else { return false };
+    // The patterns of a `case` look like a list, and a function may have any name.
+    let has_own_words = lines.iter().any(|it| it.starts_with("case ") || it.starts_with("function ") || it.contains("()"));
+    is_a_sentence(first, is_command)
+        || (!has_own_words && later.iter().any(|line| !goes_on(line) && is_a_sentence(line, is_command)))
+}
+
+fn goes_on(line: &str) -> bool {
+    line.starts_with(['}', ']', '|', '&']) || line.split([' ', '\t', ';']).next().is_some_and(|it| is_among(it, GOING_ON))
+}
+
+fn is_a_sentence(line: &str, is_command: IsCommand) -> bool {
     if MARKER.is_match(line) || !line.starts_with(|c: char| c.is_alphanumeric() || SHELL_MARKS.contains(c)) {
         return true;
     }

@@ -137,6 +137,13 @@ fn shell_commands_stay_as_written() {
         "# Remove the build\nrm -r build",
         "cat <<E\nRun the tests\nE",
         "ls # and then the rest",
+        "if true\nthen ls\nelse\n  pwd\nfi\nfor f in a\ndo ls\ndone; ls",
+        "git commit -m \"Mend it\n\nSee the log\"\nls # it's here\n# Now the rest",
+        "git commit -m \"$(cat <<'E'\nDon't run the tests\nE\n)\"\nls",
+        "python3 -c '\nTry the thing\n'",
+        "ls \\\n  -l\nnames=(\n  The End\n)",
+        "case $1 in\na) ls ;;\n*) pwd ;;\nesac",
+        "check() {\n  ls\n}\ncheck",
     ];
     for command in commands {
         assert_reads("Bash", json!({"command": command}), &[command]);
@@ -174,6 +181,10 @@ fn other_prose_is_an_error_that_quotes_it() {
         "kill the server",
         "make sure that `ls` works",
         "écris un fichier; make",
+        "cd build\nThen remove `rm -r out`",
+        "make\n\nkill the server",
+        "make\n- the hook should block it",
+        "cat <<E\nx\nE\nVerify that it is blocked",
     ];
     for command in prose {
         assert!(call(command).unwrap_err().contains(command), "{command}");

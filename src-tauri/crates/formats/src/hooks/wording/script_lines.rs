@@ -1,0 +1,51 @@
+//! The lines of a shell script on which a new command starts.
+
+use regex::Regex;
+use std::sync::LazyLock;
+
+static HERE_DOCUMENT: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r#"(?:^|[^<])<<-?\s*['"\\]?([\w-]+)"#).expect("the pattern is valid"));
+
+/// Not blank lines and comments, nor what goes on inside quotes, brackets or a here-document, or after a backslash.
+pub(super) fn command_lines(script: &str) -> Vec<&str> {
+    let (mut found, mut open) = (Vec::new(), Open::default());
+    let mut lines = script.lines().map(str::trim_start);
+    while let Some(line) = lines.next() {
+        if open == Open::default() && !line.is_empty() && !line.starts_with('#') {
+            found.push(line);
+        }
+        open.pass(line);
+        for opening in HERE_DOCUMENT.captures_iter(line) {
+            lines.find(|line| line.trim_end() == &opening[1]);
+        }
+    }
+    found
+}
+
+/// What the lines so far have left unfinished.
+#[derive(Default, PartialEq)]
+struct Open {
+    quote: Option<char>,
+    brackets: usize,
+    is_continued: bool,
+}
+
+impl Open {
+    fn pass(&mut self, line: &str) {
+        self.is_continued = false;
+        let mut chars = line.char_indices();
+        while let Some((at, c)) = chars.next() {
+            match (self.quote, c) {
+                (Some(quote), _) if c == quote => self.quote = None,
+                (Some('\''), _) => {}
+                (_, '\\') => self.is_continued = chars.next().is_none(),
+                (Some(_), _) => {}
+                (None, '\'' | '"' | '`') => self.quote = Some(c),
+                (None, '(') => self.brackets += 1,
+                (None, ')') => self.brackets = self.brackets.saturating_sub(1),
+                (None, '#') if at == 0 || line[..at].ends_with(char::is_whitespace) => return,
+                (None, _) => {}
+            }
+        }
+    }
+}
