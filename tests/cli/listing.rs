@@ -173,3 +173,14 @@ fn an_empty_store_variable_counts_as_not_set() {
     Started::new(sandbox.command(&["run", "tasks.md"]).env("COUNTERSIGN_STORE", "")).wait().exits(0);
     sandbox.run(&["gate"]).exits(0);
 }
+
+#[test]
+fn a_scan_warns_of_a_task_whose_marker_is_in_the_wrong_case() {
+    let sandbox = Sandbox::with_tasks(&passing("T1"));
+    sandbox.write("more.md", "# More\n\n**Test:** It starts\n- Action: `true`\n- Assert: Exit code 0\n");
+    sandbox.write("notes.md", "**Test:** It starts\n\nExpected: a window\n");
+    let warnings = &sandbox.run(&["list", "--json"]).exits(0).json()["warnings"];
+    assert_eq!(warnings.as_array().unwrap().len(), 1, "{warnings}");
+    assert_eq!((warnings[0]["file"].as_str(), warnings[0]["line"].as_u64()), (Some("more.md"), Some(3)));
+    sandbox.run(&["gate"]).says("more.md:3");
+}

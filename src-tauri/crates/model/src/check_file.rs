@@ -30,6 +30,11 @@ impl CheckFile {
             warnings: Vec::new(),
         }
     }
+
+    /// Whether no part of it is a check, not even an invalid one. Its only problem is then the lack of any.
+    pub fn holds_nothing(&self) -> bool {
+        self.checks.is_empty() && self.problems.iter().all(|it| it.id.is_none() && it.line.is_none())
+    }
 }
 
 /// The place, the cause and the way out.

@@ -5,7 +5,7 @@ use super::settings::SETTINGS_FILE;
 use super::watches::glob_set;
 use super::{Project, Source};
 use crate::{Error, Result};
-use countersign_formats::{plans, tasks};
+use countersign_formats::{plans, tasks, text};
 use countersign_model::{Diagnostic, Digest};
 use std::path::Path;
 
@@ -83,39 +83,43 @@ impl Project {
             // Loading a playbook fails on bad input only, and that is kept as a problem.
             return drop(found.add(self.load(file)));
         }
-        if !is_markdown(file) && !is_sheet(file) {
-            return;
-        }
-        let text = match self.read_text(file) {
-            Ok(text) => text,
-            Err(Error::Input(problem)) if is_markdown(file) && self.shows_tasks(file) => {
-                return found.problems.push(*problem);
-            }
-            // It may hold tasks.
-            Err(Error::Input(problem)) if is_markdown(file) => return found.warnings.push(*problem),
-            Err(_) => return,
+        let text = match file {
+            _ if is_markdown(file) => self.scan_for_tasks(file, found),
+            _ if is_sheet(file) => self.read_text(file).ok(),
+            _ => None,
         };
-        if is_markdown(file) && tasks::is_task_file(file, &text) {
-            // Many a `tasks.md` is a plain to-do list, which is no fault unless somebody asks to run it.
-            let has_no_place = |problem: &Diagnostic| problem.id.is_none() && problem.line.is_none();
-            match self.parse(file, &text) {
-                Ok(source) if source.jobs.is_empty() && source.file.problems.iter().all(has_no_place) => {
-                    found.warnings.extend(source.file.problems);
-                }
-                Ok(source) => found.sources.push(source),
-                Err(Error::Input(problem)) => found.warnings.push(*problem),
-                Err(_) => {}
-            }
-        } else if plans::is_suggested(file) && self.parse(file, &text).is_ok() {
+        if text.is_some_and(|text| plans::is_suggested(file) && self.parse(file, &text).is_ok()) {
             found.suggested_plans.push(file.to_owned());
         }
     }
 
-    /// Whether a file that cannot be read as text has the name or the markers of a task file.
-    fn shows_tasks(&self, file: &str) -> bool {
-        let mut bytes = self.read_bytes(file).unwrap_or_default();
-        bytes.retain(|&byte| byte != 0);
-        tasks::is_task_file(file, &String::from_utf8_lossy(&bytes))
+    /// Gives the text of a file that proves to be no task file.
+    fn scan_for_tasks(&self, file: &str, found: &mut Discovery) -> Option<String> {
+        let (bytes, text) = match self.read_bytes(file) {
+            Ok(bytes) => {
+                let text = text::decode(file, &bytes);
+                (bytes, text)
+            }
+            Err(Error::Input(problem)) => (Vec::new(), Err(*problem)),
+            Err(_) => return None,
+        };
+        match text {
+            Err(problem) if shows_tasks(file, bytes) => found.problems.push(problem),
+            // It may hold tasks.
+            Err(problem) => found.warnings.push(problem),
+            Ok(text) if !tasks::is_task_file(file, &text) => {
+                found.warnings.extend(tasks::overlooked_task(file, &text));
+                return Some(text);
+            }
+            Ok(text) => match self.parse(file, &text) {
+                // Many a `tasks.md` is a plain to-do list, which is no fault unless somebody asks to run it.
+                Ok(source) if source.file.holds_nothing() => found.warnings.extend(source.file.problems),
+                Ok(source) => found.sources.push(source),
+                Err(Error::Input(problem)) => found.warnings.push(*problem),
+                Err(_) => {}
+            },
+        }
+        None
     }
 
     /// Changes when any file does, since any may hold checks, be a test, or be watched by a check.
@@ -128,6 +132,12 @@ impl Project {
         });
         Digest::of(stamps.collect::<String>().as_bytes())
     }
+}
+
+/// Whether a file that cannot be read as text has the name or the markers of a task file.
+fn shows_tasks(file: &str, mut bytes: Vec<u8>) -> bool {
+    bytes.retain(|&byte| byte != 0);
+    tasks::is_task_file(file, &String::from_utf8_lossy(&bytes))
 }
 
 fn is_markdown(file: &str) -> bool {

@@ -34,7 +34,7 @@ pub fn is_task_file(file: &str, text: &str) -> bool {
     if file.rsplit('/').next().is_some_and(|name| name.eq_ignore_ascii_case("tasks.md")) {
         return true;
     }
-    if !["**TEST:", "**HUMAN", "Assert", "assert:"].iter().any(|sign| text.contains(sign)) {
+    if !may_hold_tasks(text) {
         return false;
     }
     let text = with_plain_spaces(text);
@@ -42,6 +42,17 @@ pub fn is_task_file(file: &str, text: &str) -> bool {
     // Reading a file that is nested too deeply says so.
     outline::lines(file, &text)
         .map_or(true, |lines| lines.iter().any(is_marker) || skipped::has_mistyped_task(&lines))
+}
+
+/// For a file that is no task file: a warning, if it seems meant to hold a task.
+pub fn overlooked_task(file: &str, text: &str) -> Option<Diagnostic> {
+    let text = may_hold_tasks(text).then(|| with_plain_spaces(text))?;
+    skipped::overlooked_task(file, &outline::lines(file, &text).ok()?)
+}
+
+/// Spares most of a project's Markdown from being parsed.
+fn may_hold_tasks(text: &str) -> bool {
+    ["**TEST:", "**HUMAN", "Assert", "assert:"].iter().any(|sign| text.contains(sign))
 }
 
 /// The warnings about one file or task.

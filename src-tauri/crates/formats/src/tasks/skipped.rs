@@ -4,8 +4,9 @@ use super::Warnings;
 use super::field::{self, Name};
 use super::marker::{self, Lead, Marker};
 use crate::outline::{Fence, Kind, Line};
-use countersign_model::{Check, Field, Segment, segments};
+use countersign_model::{Check, Diagnostic, Field, Segment, segments};
 
+const NEAR_MISS: &str = "this looks like a task marker but is not one, so no task is read here";
 const MARKER_HELP: &str = "start the line with **TEST:**, after any list marker, checkbox, id and tags";
 
 /// Warns of each marker in a fence, a comment or a code span, and returns their lines.
@@ -79,8 +80,7 @@ pub(super) struct Outside {
 impl Outside {
     pub(super) fn pass(&mut self, line: &Line, warnings: &mut Warnings) {
         if is_near_miss(line) {
-            let message = "this looks like a task marker but is not one, so no task is read here";
-            warnings.add(line.number, message, MARKER_HELP);
+            warnings.add(line.number, NEAR_MISS, MARKER_HELP);
             self.has_warned = true;
         } else if let Some((name, label)) = field::leading(line.text).filter(|_| line.kind == Kind::Text) {
             let is_telling = name == Name::Step(Field::Assert) || name == Name::Step(Field::Action);
@@ -97,17 +97,25 @@ impl Outside {
 
 /// Whether a near miss is followed by an Assert. Plans say `**Test:**` too, so it takes capitals or a task's id.
 pub(super) fn has_mistyped_task(lines: &[Line]) -> bool {
-    let is_mistyped = |line: &Line| {
+    near_misses_with_an_assert(lines).any(|line| {
         let has_id = || Lead::split(line.text).0.id.is_some_and(marker::is_task_id);
-        line.kind == Kind::Text
-            && is_near_miss(line)
-            && (line.text.contains("TEST") || line.text.contains("HUMAN") || has_id())
-    };
+        line.text.contains("TEST") || line.text.contains("HUMAN") || has_id()
+    })
+}
+
+/// Warns of the first near miss that an Assert follows, in a file that is not read for tasks.
+pub(super) fn overlooked_task(file: &str, lines: &[Line]) -> Option<Diagnostic> {
+    let line = near_misses_with_an_assert(lines).next()?;
+    Some(Diagnostic::new(file, NEAR_MISS).at(line.number).help(MARKER_HELP))
+}
+
+fn near_misses_with_an_assert<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item = &'a Line<'a>> {
     let has_assert = |line: &Line| {
         let (_, fields) = field::split(line.text, field::Layout::Inline);
         line.kind == Kind::Text && fields.iter().any(|(_, label)| label.key() == "assert")
     };
-    lines.iter().skip_while(|line| !is_mistyped(line)).any(has_assert)
+    let end = lines.iter().rposition(has_assert).map_or(0, |last| last + 1);
+    lines[..end].iter().filter(|line| line.kind == Kind::Text && is_near_miss(line))
 }
 
 pub(super) fn is_near_miss(line: &Line) -> bool {
