@@ -2,6 +2,7 @@
 
 use countersign_model::Digest;
 use std::collections::HashMap;
+use unicode_normalization::UnicodeNormalization;
 
 /// The ids given out so far, and how often each was asked for.
 #[derive(Default)]
@@ -25,7 +26,8 @@ impl Ids {
 /// An id made from the words of `names`, which therefore survives edits to anything else.
 pub(crate) fn derived<'a>(prefix: &str, names: impl IntoIterator<Item = &'a str>) -> String {
     let words: Vec<_> = names.into_iter().flat_map(|name| name.split_whitespace().chain(["\n"])).collect();
-    let straight = words.join(" ").replace(['“', '”'], "\"").replace(['‘', '’'], "'");
+    let composed: String = words.join(" ").nfc().collect();
+    let straight = composed.replace(['“', '”'], "\"").replace(['‘', '’'], "'");
     format!("{prefix}-{:.6}", Digest::of(straight.as_bytes()))
 }
 

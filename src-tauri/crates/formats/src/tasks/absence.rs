@@ -1,6 +1,7 @@
 //! Doubts about what a negative assert looks for. Text that an editor has changed is absent from anything.
 
 use countersign_model::Condition;
+use unicode_normalization::is_nfc;
 
 /// What editors put in place of straight quotes, `--` and `...`.
 const TYPOGRAPHY: [char; 7] = ['‘', '’', '“', '”', '–', '—', '…'];
@@ -26,6 +27,8 @@ fn in_text(text: &str) -> Option<&'static str> {
         Some("a typographic quote, dash or ellipsis")
     } else if text.split('\\').skip(1).any(is_escaped) || text.contains("\\\\") {
         Some("a Markdown escape")
+    } else if !is_nfc(text) {
+        Some("an accent that is saved apart from its letter")
     } else if ENTITIES.iter().any(|entity| text.contains(entity)) {
         Some("an HTML entity")
     } else {

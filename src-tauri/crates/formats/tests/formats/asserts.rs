@@ -127,6 +127,7 @@ fn a_negative_assert_that_an_editor_may_have_changed_is_for_a_person() {
         ("Console does not contain “won’t”", "typographic"),
         (r#"Exit code 0 and stderr does not contain "NO\_KEY""#, "Markdown escape"),
         (r#"Console does not contain "&lt;nil&gt;""#, "HTML entity"),
+        ("Console does not contain \"e\u{301}chec\"", "accent"),
         (r"File does not exist: old\_db.lock", "backslash"),
         (r"File does not exist: `.\db.lock`", "backslash"),
         ("File does not exist: [db.lock](db.lock)", "Markdown link"),

@@ -278,3 +278,10 @@ fn a_file_whose_only_marker_is_mistyped_is_a_task_file_that_says_so() {
         assert!(!tasks::is_task_file("plan.md", &plan), "{plan}");
     }
 }
+
+#[test]
+fn a_made_up_id_is_the_same_however_its_accents_are_saved() {
+    let id = |title| read_tasks(&format!("- **TEST:** {title}\n{FIELDS}")).checks[0].id.clone();
+    assert_eq!(id("Caf\u{e9} opens"), id("Cafe\u{301} opens"));
+    assert_ne!(id("Caf\u{e9} opens"), id("Cafe opens"));
+}
