@@ -184,7 +184,7 @@ impl Desk {
             Ok((inquiry.speaking_attempt(reader)?, reader.recent_attempts(&check.key, RECENT_RESULTS)?))
         })?;
         let watched =
-            watched.entry(&check.watches).or_insert_with(|| self.project.watched_fingerprint(&check.watches));
+            watched.entry(&check.watches).or_insert_with(|| self.project.watched(&check.watches).fingerprint);
         let stale_because = latest.as_ref().and_then(|attempt| stale_cause(attempt, &text, watched.as_ref()));
         let state = GateState::of_check(latest.as_ref(), stale_because);
         Ok(BoardRow {

@@ -9,16 +9,29 @@ const WATCHES_VERSION: u32 = 1;
 /// They only keep an ignored folder in git.
 const PLACEHOLDERS: &[&str] = &[".gitignore", ".gitkeep", ".keep"];
 
-impl Project {
+#[derive(Default)]
+pub(crate) struct Watched<'a> {
     /// None for a check that watches nothing.
-    pub(crate) fn watched_fingerprint(&self, globs: &[String]) -> Option<Fingerprint> {
-        let files = (!globs.is_empty()).then(|| self.files_under(globs))?;
-        Some(Fingerprint::new(WATCHES_VERSION, &self.digest_of_files(files.concat())))
-    }
+    pub fingerprint: Option<Fingerprint>,
+    /// The globs that match no file.
+    pub unmatched: Vec<&'a String>,
+}
 
-    pub(crate) fn unmatched_watches<'a>(&self, globs: &'a [String]) -> Vec<&'a String> {
-        let files = if globs.is_empty() { Vec::new() } else { self.files_under(globs) };
-        globs.iter().zip(files).filter(|(_, files)| files.is_empty()).map(|(glob, _)| glob).collect()
+impl Project {
+    pub(crate) fn watched<'a>(&self, globs: &'a [String]) -> Watched<'a> {
+        if globs.is_empty() {
+            return Watched::default();
+        }
+        let files = self.files_under(globs);
+        Watched {
+            fingerprint: Some(Fingerprint::new(WATCHES_VERSION, &self.digest_of_files(files.concat()))),
+            unmatched: globs
+                .iter()
+                .zip(&files)
+                .filter(|(_, it)| it.is_empty())
+                .map(|(glob, _)| glob)
+                .collect(),
+        }
     }
 
     /// For each glob, the files that it watches.

@@ -109,10 +109,9 @@ async fn carry_out(
     if let Some(source) = execution.context.changed_source() {
         execution.record(Event::SourceChanged(source));
     }
-    let watched = execution.project().watched_fingerprint(&execution.check.watches);
-    execution.record(Event::Started { watched });
-
-    for glob in execution.project().unmatched_watches(&execution.check.watches) {
+    let watched = execution.project().watched(&execution.check.watches);
+    execution.record(Event::Started { watched: watched.fingerprint });
+    for glob in watched.unmatched {
         execution.warn(None, format!("Watches `{glob}` matches no file"));
     }
 

@@ -32,13 +32,15 @@ pub(super) fn is_prose(text: &str, is_command: IsCommand) -> bool {
     let lines = command_lines(text);
     let Some((first, later)) = lines.split_first() else { return false };
     // The patterns of a `case` look like a list, and a function may have any name.
-    let has_own_words = lines.iter().any(|it| it.starts_with("case ") || it.starts_with("function ") || it.contains("()"));
+    let has_own_words =
+        lines.iter().any(|it| it.starts_with("case ") || it.starts_with("function ") || it.contains("()"));
     is_a_sentence(first, is_command)
         || (!has_own_words && later.iter().any(|line| !goes_on(line) && is_a_sentence(line, is_command)))
 }
 
 fn goes_on(line: &str) -> bool {
-    line.starts_with(['}', ']', '|', '&']) || line.split([' ', '\t', ';']).next().is_some_and(|it| is_among(it, GOING_ON))
+    line.starts_with(['}', ']', '|', '&'])
+        || line.split([' ', '\t', ';']).next().is_some_and(|it| is_among(it, GOING_ON))
 }
 
 fn is_a_sentence(line: &str, is_command: IsCommand) -> bool {
