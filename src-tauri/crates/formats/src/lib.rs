@@ -7,6 +7,7 @@ mod outline;
 pub mod plans;
 pub mod report;
 pub mod results;
+pub mod script;
 pub mod tasks;
 pub mod text;
 

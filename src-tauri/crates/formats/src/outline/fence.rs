@@ -1,6 +1,7 @@
 //! Fenced code blocks: reading one, and writing one that its content cannot break.
 
-use super::Line;
+use super::{Line, transcript};
+use crate::script::command_lines;
 
 /// The run of backticks or tildes that opens a fence.
 #[derive(Clone, Copy)]
@@ -50,13 +51,13 @@ impl Fence {
     /// What to give a shell, if it is marked as shell code.
     pub(crate) fn script(&self) -> Option<String> {
         let script = match self.language.as_str() {
-            "bash" | "sh" | "shell" | "zsh" if !self.code.trim_start().starts_with("$ ") => self.code.clone(),
+            "bash" | "sh" | "shell" | "zsh" if !transcript::is_one(&self.code) => self.code.clone(),
             "bash" | "sh" | "shell" | "zsh" | "console" | "shell-session" | "terminal" => {
-                self.prompted_lines()
+                transcript::commands(&self.code)?
             }
             _ => return None,
         };
-        (!script.trim().is_empty()).then_some(script)
+        (!command_lines(&script).is_empty()).then_some(script)
     }
 
     /// What its Run button runs. A fence that names no language often holds commands, and a person decides.
@@ -66,17 +67,6 @@ impl Fence {
             language => language,
         };
         Self { language: language.to_owned(), ..self.clone() }.script()
-    }
-
-    /// The commands of a transcript, without their prompts and their output.
-    fn prompted_lines(&self) -> String {
-        let mut commands: Vec<&str> = Vec::new();
-        for line in self.code.lines() {
-            let is_continued = commands.last().is_some_and(|last| last.ends_with('\\'));
-            let continuation = is_continued.then(|| line.strip_prefix("> ").unwrap_or(line));
-            commands.extend(continuation.or_else(|| line.trim_start().strip_prefix("$ ")));
-        }
-        commands.join("\n")
     }
 }
 

@@ -7,6 +7,7 @@ mod fence;
 mod hidden;
 mod label;
 mod line;
+mod transcript;
 mod value;
 
 pub(crate) use fence::{Fence, fenced};

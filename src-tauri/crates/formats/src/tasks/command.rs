@@ -3,6 +3,7 @@
 use super::modifier::{self, Modifier};
 use super::{Warnings, after_any, field, marker};
 use crate::outline::{Fence, Line, Part, Value};
+use crate::script::command_lines;
 use countersign_model::{Command, code_span};
 
 /// A lead-in is looked at again for each line after it, and copied to each item under it.
@@ -83,7 +84,7 @@ fn tokenise(text: &str) -> Option<Vec<Token<'_>>> {
     let mut text = text.trim_start();
     while !text.is_empty() {
         let (token, rest) = code_span(text)
-            .filter(|(code, _)| !code.trim().is_empty())
+            .filter(|(code, _)| !command_lines(code).is_empty())
             .map(|(code, rest)| (Token::Span(code), rest))
             .or_else(|| bracketed(text).map(|(content, rest)| (Token::Bracket(content), rest)))
             .or_else(|| after_any(text, &["·", ",", "then", "and"]).map(|rest| (Token::Joiner, rest)))

@@ -39,6 +39,10 @@ fn prose_is_never_a_command() {
         "`make` `make test`",
         "`make` and",
         "`make",
+        "`# to do`",
+        "\n    ```bash\n    # to do\n    ```",
+        "\n    ```console\n    $ make\n    root@db:~# reboot\n    ```",
+        "\n    ```console\n    $ cat <<END\n    a\n    $ make\n    ```",
         "(optional) `make`",
         "`reload()` (in the browser console)",
         "Type one of these:\n    - `yes`\n    - `no`",
@@ -134,4 +138,10 @@ fn the_first_rule_of_classification_that_applies_wins() {
         assert_eq!(check.classification, classification, "{action}");
         assert!(check.classification_reason.contains(reason), "{}", check.classification_reason);
     }
+}
+
+#[test]
+fn a_transcript_keeps_its_here_documents_and_every_prompted_line() {
+    let transcript = "\n```console\n$ cat <<END\n> a\nb\n> END\na\nb\n(venv) $ make \\\n> all\ndone\n```";
+    assert_eq!(command(transcript).scripts, ["cat <<END\na\nb\nEND\nmake \\\nall"]);
 }

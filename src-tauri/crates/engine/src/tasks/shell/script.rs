@@ -1,12 +1,9 @@
 //! What a script's text tells about the variables that it uses and sets, without running it.
 
 use super::state::is_set_by_bash;
+use countersign_formats::script::HereDocument;
 use regex::{Captures, Regex};
 use std::sync::LazyLock;
-
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 fn words(script: &str) -> impl Iterator<Item = &str> {
     script.split(|c: char| c.is_whitespace() || ";&|()".contains(c)).filter(|word| !word.is_empty())
@@ -27,8 +24,9 @@ pub(super) fn sourced_files(script: &str) -> Vec<&str> {
 
 /// Replaces `$NAME`, `${NAME}` and `${NAME:-default}` where there is a value.
 pub(super) fn expand(text: &str, value_of: impl Fn(&str) -> Option<String>) -> String {
-    static VARIABLE: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"\$([A-Za-z0-9_]+)|\$\{([A-Za-z0-9_]+)(?::?-([^}]*))?\}"));
+    static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\$([A-Za-z0-9_]+)|\$\{([A-Za-z0-9_]+)(?::?-([^}]*))?\}").expect("the pattern is valid")
+    });
     if !text.contains('$') {
         return text.to_owned();
     }
@@ -102,15 +100,12 @@ fn name_at(after_dollar: &str) -> Option<&str> {
 
 /// Rewrites each here-document as the quoted text that it amounts to.
 fn with_here_documents_quoted(script: &str) -> String {
-    static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?:^|[^<])<<-? *(['"\\]?)([A-Za-z_]+)"#));
     let mut rewritten = String::new();
     let mut lines = script.lines();
     while let Some(line) = lines.next() {
         rewritten.extend([line, "\n"]);
-        if line.contains("<<")
-            && let Some((_, [quote, end])) = OPENING.captures(line).map(|found| found.extract())
-        {
-            let body = lines.by_ref().take_while(|line| line.trim() != end).filter(|_| quote.is_empty());
+        if let Some(HereDocument { end, is_quoted }) = HereDocument::opened_by(line) {
+            let body = lines.by_ref().take_while(|line| line.trim() != end).filter(|_| !is_quoted);
             rewritten.extend(body.map(|line| format!("\"{}\"\n", line.replace('"', " "))));
         }
     }

@@ -3,7 +3,6 @@
 mod arguments;
 mod prose;
 mod quoted;
-mod script_lines;
 #[cfg(test)]
 mod tests;
 

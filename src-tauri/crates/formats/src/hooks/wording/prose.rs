@@ -2,8 +2,8 @@
 //!
 //! An unknown program alone proves nothing: playbooks test that `terraform destroy` is blocked where it is not installed.
 
-use super::script_lines::command_lines;
 use crate::hooks::IsCommand;
+use crate::script::command_lines;
 use countersign_model::hook::Tool;
 use regex::Regex;
 use std::sync::LazyLock;

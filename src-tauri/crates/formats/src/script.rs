@@ -1,13 +1,27 @@
-//! The lines of a shell script on which a new command starts.
+//! The outline of a shell script: where its commands start, and its here-documents.
 
 use regex::Regex;
 use std::sync::LazyLock;
 
-static HERE_DOCUMENT: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r#"(?:^|[^<])<<-?\s*['"\\]?([\w-]+)"#).expect("the pattern is valid"));
+pub struct HereDocument<'a> {
+    /// The line that ends it.
+    pub end: &'a str,
+    /// Nothing in it is expanded.
+    pub is_quoted: bool,
+}
+
+impl<'a> HereDocument<'a> {
+    pub fn opened_by(line: &'a str) -> Option<Self> {
+        static OPENING: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?:^|[^<])<<-? *(['"\\]?)([A-Za-z_][\w-]*)"#).expect("the pattern is valid")
+        });
+        let (_, [quote, end]) = line.contains("<<").then(|| OPENING.captures(line))??.extract();
+        Some(Self { end, is_quoted: !quote.is_empty() })
+    }
+}
 
 /// Not blank lines and comments, nor what goes on inside quotes, brackets or a here-document, or after a backslash.
-pub(super) fn command_lines(script: &str) -> Vec<&str> {
+pub(crate) fn command_lines(script: &str) -> Vec<&str> {
     let (mut found, mut open) = (Vec::new(), Open::default());
     let mut lines = script.lines().map(str::trim_start);
     while let Some(line) = lines.next() {
@@ -15,8 +29,8 @@ pub(super) fn command_lines(script: &str) -> Vec<&str> {
             found.push(line);
         }
         open.pass(line);
-        for opening in HERE_DOCUMENT.captures_iter(line) {
-            lines.find(|line| line.trim_end() == &opening[1]);
+        if let Some(document) = HereDocument::opened_by(line) {
+            lines.find(|line| line.trim_end() == document.end);
         }
     }
     found
