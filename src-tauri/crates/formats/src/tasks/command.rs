@@ -152,6 +152,12 @@ fn apply(content: &str, command: &mut Command, line: u32, warnings: &mut Warning
                 let message = format!("({content}) is not a modifier, and has no effect");
                 warnings.add(line, message, format!("did you mean {meant}?"));
             }
+            Modifier::Instruction => {
+                let message =
+                    format!("({content}) asks for more than running the code, so this is a manual step");
+                warnings.add(line, message, "if it is only a remark, move it to a **Note**");
+                return None;
+            }
             Modifier::Elsewhere => {
                 let message = format!("({content}) does not name a directory, so this is a manual step");
                 warnings.add(line, message, "if it is one, put the path in backticks");

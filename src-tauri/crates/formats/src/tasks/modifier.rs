@@ -2,6 +2,7 @@
 
 use super::operand::unquoted;
 use super::{after_any, after_words, resembles};
+use crate::outline::is_one_of;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Modifier<'a> {
@@ -10,6 +11,8 @@ pub(super) enum Modifier<'a> {
     Directory(&'a str),
     /// Such as `(in the browser console)`: a place, and no directory.
     Elsewhere,
+    /// Such as `(then press Ctrl-C)` or `(on the staging server)`: running the code here is not all that is asked.
+    Instruction,
     /// With the form that was probably meant.
     Misspelt(&'static str),
     Note,
@@ -35,7 +38,34 @@ fn one(text: &str) -> Modifier<'_> {
     if let Some(place) = after_any(text, &["in :", "in"]).filter(|_| !text[2..].starts_with('-')) {
         return directory(place);
     }
+    if is_an_instruction(text) {
+        return Modifier::Instruction;
+    }
     misspelt(text).map_or(Modifier::Note, Modifier::Misspelt)
+}
+
+fn is_an_instruction(text: &str) -> bool {
+    const OPENINGS: [&str; 12] = [
+        "then",
+        "and then",
+        "and `",
+        "repeat",
+        "press",
+        "manually",
+        "by hand",
+        "run manually",
+        "run by hand",
+        "do not run",
+        "don't run",
+        "don’t run",
+    ];
+    const MACHINES: &str = "server machine host device phone vm staging production prod";
+    let names_a_machine = |place: &str| {
+        place.split(' ').take(4).any(|word| is_one_of(&word.trim_end_matches(',').to_lowercase(), MACHINES))
+    };
+    after_any(text, &OPENINGS).is_some()
+        || after_any(text, &["manual step", "manual"]) == Some("")
+        || after_any(text, &["on", "run on"]).is_some_and(names_a_machine)
 }
 
 fn directory(place: &str) -> Modifier<'_> {
@@ -74,12 +104,18 @@ fn misspelt(text: &str) -> Option<&'static str> {
     }
 }
 
-/// `30`, `30s`, `1.5 seconds`, `500ms`, `2m` or `1h`.
+/// `30`, `30s`, `1.5 seconds`, `500ms`, `2m`, `1h` or `1m30s`.
 pub(super) fn duration_ms(text: &str) -> Option<u64> {
     const YEAR_MS: f64 = 365.0 * 24.0 * 3_600_000.0;
     let text = text.trim();
     let unit = text.trim_start_matches(|char: char| char.is_ascii_digit() || char == '.');
     let number: f64 = text[..text.len() - unit.len()].parse().ok()?;
+    if let Some((minutes, seconds)) = text
+        .split_once('m')
+        .filter(|(_, it)| it.trim_start().starts_with(char::is_numeric) && !it.contains('m'))
+    {
+        return Some(duration_ms(&format!("{minutes}m"))? + duration_ms(seconds)?);
+    }
     let scale = match unit.trim().to_lowercase().as_str() {
         "ms" => 1.0,
         "" | "s" | "sec" | "secs" | "second" | "seconds" => 1000.0,

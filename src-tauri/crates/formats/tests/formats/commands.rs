@@ -40,6 +40,12 @@ fn prose_is_never_a_command() {
         "`make` and",
         "`make",
         "`# to do`",
+        "`make deploy` (on the staging server)",
+        "`make deploy` (do not run, ask Ops)",
+        "`make` (manual)",
+        "`make` (then press Ctrl-C)",
+        "`make` (repeat 3 times)",
+        "`make` (and `make test`)",
         "\n    ```bash\n    # to do\n    ```",
         "\n    ```console\n    $ make\n    root@db:~# reboot\n    ```",
         "\n    ```console\n    $ cat <<END\n    a\n    $ make\n    ```",
@@ -98,6 +104,7 @@ fn modifiers_come_in_any_order() {
         assert_eq!((background, timeout_ms, directory.as_deref()), (true, Some(120_000), Some("my api")));
     }
     assert_eq!(command("`a` (timeout 1.5 seconds)").timeout_ms, Some(1500));
+    assert_eq!(command("`a` (timeout 1m30s) (on port 8080) (manual pages too)").timeout_ms, Some(90_000));
 }
 
 #[test]
