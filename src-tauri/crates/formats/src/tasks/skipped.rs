@@ -126,6 +126,7 @@ pub(super) fn is_near_miss(line: &Line) -> bool {
     match line.kind {
         // Pasted from a terminal, with its colour codes.
         Kind::Text if line.text.starts_with('\x1b') => is_misplaced(),
+        Kind::Text if line.text.starts_with('|') => line.text.contains("Assert") && is_misplaced(),
         Kind::Text => marker::is_near_miss(line.text) || (line.has_checkbox && is_misplaced()),
         Kind::Heading(_) => line.text.starts_with("TEST:") || is_misplaced(),
         Kind::Quote => {

@@ -285,3 +285,26 @@ fn a_made_up_id_is_the_same_however_its_accents_are_saved() {
     assert_eq!(id("Caf\u{e9} opens"), id("Cafe\u{301} opens"));
     assert_ne!(id("Caf\u{e9} opens"), id("Cafe opens"));
 }
+
+#[test]
+fn a_further_check_written_under_a_card_is_a_question_for_a_person() {
+    let card = "**TEST:** a\n- **Action**: `make`\n- **Assert**: Exit code 0\n\n";
+    for more in [
+        "**Manual check**: the total is 5",
+        "**Manual verification:**\n- the total is 5",
+        "Also check that the mail arrives.",
+        "This must succeed too:\n\n```bash\nmake test\n```",
+        "```bash\nmake test\n```",
+    ] {
+        let found = read_tasks(&format!("{card}{more}\n"));
+        assert_eq!(steps(&found.checks[0]), MAKE, "{more}");
+        assert_eq!(found.checks[0].human_review.len(), 1, "{more}");
+    }
+}
+
+#[test]
+fn a_task_in_a_table_is_warned_of() {
+    let found =
+        read_tasks("| Id | Task |\n|--|--|\n| T2 | **TEST:** Action: `make` · Assert: Exit code 0 |\n");
+    assert_diagnostics(&found.warnings, &[(3, "looks like a task marker")]);
+}
