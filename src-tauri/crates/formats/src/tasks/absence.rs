@@ -1,5 +1,6 @@
 //! Doubts about what a negative assert looks for. Text that an editor has changed is absent from anything.
 
+use super::after_any;
 use countersign_model::Condition;
 use unicode_normalization::is_nfc;
 
@@ -37,5 +38,13 @@ fn in_text(text: &str) -> Option<&'static str> {
 }
 
 fn in_path(path: &str) -> Option<&'static str> {
-    path.contains([',', ';']).then_some("a comma or semicolon, as a list of files would")
+    if path.contains([',', ';']) {
+        Some("a comma or semicolon, as a list of files would")
+    } else if path.contains("YYYY") || path.contains("...") {
+        Some("a placeholder")
+    } else {
+        after_any(path, &["a", "an", "all", "any", "no", "some"])
+            .filter(|_| path.contains(' ') && !path.contains(['.', '/']))
+            .map(|_| "the wording of a sentence")
+    }
 }

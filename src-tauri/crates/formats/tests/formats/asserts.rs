@@ -128,6 +128,8 @@ fn a_negative_assert_that_an_editor_may_have_changed_is_for_a_person() {
         (r#"Exit code 0 and stderr does not contain "NO\_KEY""#, "Markdown escape"),
         (r#"Console does not contain "&lt;nil&gt;""#, "HTML entity"),
         ("Console does not contain \"e\u{301}chec\"", "accent"),
+        ("File does not exist: report-YYYY.csv", "placeholder"),
+        ("File does not exist: any temp file", "sentence"),
         (r"File does not exist: old\_db.lock", "backslash"),
         (r"File does not exist: `.\db.lock`", "backslash"),
         ("File does not exist: [db.lock](db.lock)", "Markdown link"),
