@@ -195,3 +195,21 @@ fn ignored_files_are_watched_by_a_glob_that_matches_nothing_else() {
     ignored.iter().for_each(|file| sandbox.write(file, "two"));
     assert_eq!(states(&sandbox, &[], 3), json!({"T1": "stale", "T2": "approved", "T3": "stale"}));
 }
+
+#[test]
+fn watches_follows_globs_as_people_write_them() {
+    for (watches, file) in [
+        ("`app/[id]/page.tsx`", "app/[id]/page.tsx"),
+        ("`app/[...slug]/**`", "app/[...slug]/deep/page.tsx"),
+        ("`src/[ab].py`", "src/b.py"),
+        ("`src/a.py, lib/b.py`", "lib/b.py"),
+        ("`lib/**.py`", "lib/deep/c.py"),
+    ] {
+        let fields = ["Action: `true`", "Assert: Exit code 0", &format!("Watches: {watches}")];
+        let sandbox = Sandbox::with_tasks(&task("T1", &fields));
+        sandbox.write(file, "one");
+        sandbox.run(&["run", "tasks.md"]).exits(0);
+        sandbox.write(file, "two");
+        assert_eq!(states(&sandbox, &[], 3), json!({"T1": "stale"}), "{watches}");
+    }
+}

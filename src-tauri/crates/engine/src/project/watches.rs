@@ -54,21 +54,22 @@ impl Project {
     }
 }
 
-/// A glob that names a folder covers all below it.
+/// A glob that names a folder covers all below it. Brackets also stand for themselves, as in `app/[id]`.
 pub(super) fn glob_set(globs: &[String]) -> Result<GlobSet, globset::Error> {
     let mut set = GlobSetBuilder::new();
     for glob in globs.iter().map(|glob| from_the_root(glob)) {
-        for pattern in [&glob, &format!("{glob}/**")] {
-            set.add(GlobBuilder::new(pattern).literal_separator(true).build()?);
+        let literal = glob.contains('[').then(|| glob.replace('[', "\\[").replace(']', "\\]"));
+        for pattern in literal.into_iter().chain([glob]).flat_map(|it| [format!("{it}/**"), it]) {
+            set.add(GlobBuilder::new(&pattern).literal_separator(true).build()?);
         }
     }
     set.build()
 }
 
-/// A glob with no slash matches at any depth.
+/// A glob with no slash matches at any depth, and `**.py` means `**/*.py`.
 fn from_the_root(glob: &str) -> String {
     let anywhere = if glob.trim_end_matches('/').contains('/') { "" } else { "**/" };
-    format!("{anywhere}{}", glob.trim_start_matches("./").trim_matches('/'))
+    format!("{anywhere}{}", glob.trim_start_matches("./").trim_matches('/').replace("**.", "**/*."))
 }
 
 /// The path before the first wildcard, below which all its matches lie.

@@ -126,7 +126,10 @@ fn globs(value: &Value) -> Vec<String> {
             // Spaces separate bare globs. A path with spaces needs backticks or quotes.
             for segment in segments(item) {
                 match segment {
-                    Segment::Prose(bare) => globs.extend(bare.split_whitespace().map(str::to_owned)),
+                    Segment::Prose(bare) => {
+                        // A span that holds a list has been split, and its backticks are left over.
+                        globs.extend(bare.split_whitespace().map(|it| it.trim_matches('`').to_owned()));
+                    }
                     Segment::Code(it) | Segment::Quoted(it) => globs.extend(unquoted(it).map(str::to_owned)),
                 }
             }
