@@ -173,6 +173,11 @@ fn what_bash_could_not_run_is_never_approved_automatically() {
         ("tool --name <your-name> --id 3", "Exit code is non-zero"),
         ("no-such-tool | tail -5", "Exit code 0"),
         ("no-such-tool; echo done", "Exit code 0"),
+        ("cd missing; ls", "Exit code 0"),
+        ("cd missing` then `./validate", "Exit code is non-zero"),
+        ("cat <<END; true", "Exit code 0"),
+        ("printf 'no-such-tool\\ntrue' > a.sh; bash a.sh", "Exit code 0"),
+        ("printf 'no-such-tool\\ntrue' > a.sh; sh a.sh", "Exit code 0"),
         ("no-such-tool 2>/dev/null | tail -5", "Console does not contain \"error\""),
         ("./no-such-tool >/dev/null 2>&1; echo done", "Exit code 0"),
     ] {
@@ -183,13 +188,16 @@ fn what_bash_could_not_run_is_never_approved_automatically() {
 }
 
 #[test]
-fn a_command_with_its_errors_thrown_away_behaves_as_in_any_bash() {
+fn a_failure_that_a_task_provides_for_is_approved_automatically() {
     for (action, assert) in [
         ("no-such-tool 2>/dev/null || echo other", "Console contains \"other\""),
         ("no-such-tool 2>/dev/null", "Exit code 127"),
         ("echo one two 2>/dev/null; echo $_!", "Console contains \"two!\""),
         ("false 2>/dev/null | true; echo code ${PIPESTATUS[0]}", "Console contains \"code 1\""),
         ("(exit 4) 2>/dev/null", "Exit code 4"),
+        ("cd missing", "Exit code 1"),
+        ("cd missing || mkdir missing; ls", "Exit code 0"),
+        ("echo 'shop: order 7: not found' >&2", "Exit code 0"),
     ] {
         let sandbox =
             Sandbox::with_tasks(&task("T1", &[&format!("Action: `{action}`"), &format!("Assert: {assert}")]));

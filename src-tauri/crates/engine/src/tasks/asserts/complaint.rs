@@ -3,40 +3,58 @@
 //! A pipe or a `;` hides the exit code of what never ran, and the shell's words may then satisfy an assert.
 
 use countersign_capture::Status;
+use countersign_model::Stream;
+use regex::bytes::Regex;
 use std::fmt;
+use std::sync::LazyLock;
 
 const DENIED: &str = "Permission denied";
-const SIGNS: [&str; 7] = [
-    "command not found",
-    "syntax error",
-    "unexpected EOF",
-    "No such file or directory",
-    "cannot execute",
-    "Is a directory",
-    DENIED,
-];
+
+/// Any sign from the step's own bash, or a missing command in a script that it runs, as bash and dash word it.
+static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
+    let signs = "command not found|syntax error|unexpected EOF|delimited by end-of-file|No such file or directory\
+        |cannot execute|Is a directory|Not a directory";
+    let in_a_script = r"[^ \n]+: (?:line \d+: [^ \n]+: command|\d+: [^ \n]+:) not found$";
+    Regex::new(&format!("(?m-u)^(?:bash: .*(?:{signs}|{DENIED}).*|{in_a_script})"))
+        .expect("the pattern is valid")
+});
 
 pub(in crate::tasks) struct Complaint(String);
 
-impl Complaint {
-    /// Whether `script` may send a complaint to its standard output.
-    pub(super) fn may_be_redirected(script: &str) -> bool {
-        ["2>&1", "|&"].iter().any(|merge| script.contains(merge))
+/// Which complaints count for one step.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Ear {
+    hears_stdout: bool,
+    minds_a_failed_cd: bool,
+}
+
+impl Ear {
+    pub(super) fn for_step(command: &str) -> Self {
+        Self {
+            hears_stdout: ["2>&1", "|&"].iter().any(|merge| command.contains(merge)),
+            // A `cd` on its own may be there to fail. Before another command, that one runs elsewhere or never.
+            minds_a_failed_cd: command.contains([';', '&', '\n']) && !command.contains("||"),
+        }
     }
 
+    /// A shell writes each such line in one piece.
+    pub(super) fn hear(self, stream: Stream, output: &[u8]) -> Option<Complaint> {
+        if stream != Stream::Stderr && !self.hears_stdout {
+            return None;
+        }
+        // Most output has no such line, and this is much quicker than the pattern.
+        [&b"bash: "[..], b"not found"].iter().find(|sign| memchr::memmem::find(output, sign).is_some())?;
+        let mut lines = COMPLAINT.find_iter(output).map(|line| String::from_utf8_lossy(line.as_bytes()));
+        lines
+            .find(|line| self.minds_a_failed_cd || !line.contains(": cd: "))
+            .map(|line| Complaint(line.into()))
+    }
+}
+
+impl Complaint {
     /// For one that a script threw away.
     pub(in crate::tasks) fn muted() -> Self {
         Self("something in it exited with code 126 or 127, and its message is redirected".to_owned())
-    }
-
-    /// Bash writes each such line in one piece.
-    pub(super) fn within(output: &[u8]) -> Option<Self> {
-        let starts =
-            memchr::memmem::find_iter(output, b"bash: ").filter(|&at| at == 0 || output[at - 1] == b'\n');
-        let lines = starts.filter_map(|at| output[at..].split(|&byte| byte == b'\n').next());
-        // A `cd` that fails did run, and a task may be there to see it fail.
-        let mut lines = lines.map(String::from_utf8_lossy).filter(|line| !line.contains(": cd: "));
-        lines.find(|line| SIGNS.iter().any(|sign| line.contains(sign))).map(|line| Self(line.into()))
     }
 
     /// Whether `status` shows it already. A refused write that fails its command may be what the task is about.

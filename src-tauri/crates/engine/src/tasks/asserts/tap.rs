@@ -1,6 +1,6 @@
 //! Passes a process's output to the console, and to the asserts that may see it.
 
-use super::complaint::Complaint;
+use super::complaint::{Complaint, Ear};
 use super::response::Response;
 use super::search::{Passage, Search};
 use countersign_capture::{Console, Listener, ansi};
@@ -36,7 +36,7 @@ pub(in crate::tasks) struct Tap {
     searches: Vec<Shared<Search>>,
     response: Option<Shared<Response>>,
     complaint: Shared<Option<Complaint>>,
-    may_complain_on_stdout: bool,
+    ear: Ear,
     recent: [Recent; 2],
 }
 
@@ -60,7 +60,7 @@ impl Tap {
             searches: Vec::new(),
             response: None,
             complaint: Shared::default(),
-            may_complain_on_stdout: false,
+            ear: Ear::default(),
             recent: Default::default(),
         }
     }
@@ -74,9 +74,9 @@ impl Tap {
         Self { response: Some(response), ..self }
     }
 
-    /// Comes to hold the first complaint of the shell that runs `script`.
-    pub(in crate::tasks) fn listen_for_complaint(&mut self, script: &str) -> Shared<Option<Complaint>> {
-        self.may_complain_on_stdout = Complaint::may_be_redirected(script);
+    /// Comes to hold the first complaint of the shell that runs `command`, or a part of it.
+    pub(in crate::tasks) fn listen_for_complaint(&mut self, command: &str) -> Shared<Option<Complaint>> {
+        self.ear = Ear::for_step(command);
         self.complaint.clone()
     }
 
@@ -105,9 +105,7 @@ impl Tap {
 impl Listener for Tap {
     fn output(&mut self, stream: Stream, bytes: &[u8]) {
         let line = self.console.write(self.step, stream, bytes);
-        if (stream == Stream::Stderr || self.may_complain_on_stdout)
-            && let Some(complaint) = Complaint::within(bytes)
-        {
+        if let Some(complaint) = self.ear.hear(stream, bytes) {
             self.complaint.lock().get_or_insert(complaint);
         }
         if !self.searches.is_empty() || self.response.is_some() {
