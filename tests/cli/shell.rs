@@ -41,6 +41,31 @@ fn state_carries_past_a_trap_an_exit_and_an_exec() {
 }
 
 #[test]
+fn pipefail_and_the_options_of_globs_carry() {
+    approved(&[
+        "Setup: `set -euo pipefail; shopt -s globstar; mkdir -p a/b; touch a/b/deep.py`",
+        "Action: `echo **/*.py; false | true`",
+        "Assert: Exit code 1",
+        "Assert: Console contains \"a/b/deep.py\"",
+    ]);
+}
+
+#[test]
+fn a_step_may_run_in_the_home_folder() {
+    approved(&["Action: `test \"$PWD\" -ef \"$HOME\"` (in ~)", "Assert: Exit code 0"]);
+}
+
+#[test]
+fn later_asserts_see_the_output_of_an_action_that_ends_in_an_ampersand() {
+    approved(&[
+        "Action: `(until test -e go; do sleep 0.05; done; echo late) &`",
+        "Assert: Exit code 0",
+        "Action: `touch go`",
+        "Assert: Console contains \"late\" (within 30s)",
+    ]);
+}
+
+#[test]
 fn nothing_carries_to_the_next_task() {
     let first = task("T1", &["Action: `mkdir sub; cd sub; export LEAK=yes`", "Assert: Exit code 0"]);
     let second =

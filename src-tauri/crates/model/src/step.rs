@@ -79,6 +79,13 @@ pub struct Command {
     pub directory: Option<String>,
 }
 
+impl Command {
+    /// It leaves a process running, as `(background)` would.
+    pub fn ends_in_an_ampersand(&self) -> bool {
+        self.scripts.last().is_some_and(|script| script.trim_end().ends_with(" &"))
+    }
+}
+
 /// Holds when all its conditions do.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct MachineAssert {

@@ -42,7 +42,7 @@ impl Task<'_> {
         if command.background {
             return self.start_in_background(place, field, command).await;
         }
-        if command.scripts.last().is_some_and(|script| script.trim_end().ends_with(" &")) {
+        if command.ends_in_an_ampersand() {
             let advice =
                 "it ends in &, so later commands do not wait for its port; write (background) instead";
             self.execution.warn(place.step(), advice);

@@ -165,7 +165,9 @@ impl Session {
     async fn act(&mut self, attempt: &Attempt, open_step: Option<usize>, said: Said) -> Result<Next> {
         match said {
             Said::Reply(reply, note) => {
-                let step = open_step.ok_or(Error::NotAsked("no step is waiting for an answer"))?;
+                let step = open_step.ok_or(Error::NotAsked(
+                    "no step is waiting for an answer; type approve, reject NOTE or retry",
+                ))?;
                 self.desk.answer(&attempt.id, AnswerRequest { step, reply, note, ticket: None })?;
             }
             Said::Ruling(ruling, note) => self.desk.decide(&attempt.id, ruling, note)?,

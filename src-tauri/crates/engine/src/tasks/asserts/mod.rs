@@ -113,6 +113,7 @@ impl<'a> Observations<'a> {
         let Step { field, body: StepBody::Command(command), .. } = &self.steps[step] else { return false };
         match field {
             Field::Setup | Field::Action if command.background => step < assert,
+            Field::Action if command.ends_in_an_ampersand() => step < assert,
             Field::Action => self.since_previous_group(assert).contains(&step),
             _ => false,
         }

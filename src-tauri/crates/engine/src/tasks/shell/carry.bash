@@ -9,7 +9,8 @@ __countersign_save() {
     {
       builtin printf '%s\0' "$PWD"
       builtin umask -p
-      builtin shopt -p extglob
+      builtin shopt -p dotglob extglob failglob globstar nocaseglob nullglob
+      builtin shopt -po pipefail
       builtin declare -f
       for __countersign_name; do
         builtin printf '\0%s\0%s\0%s\0' "$__countersign_name" "${!__countersign_name@a}" "${!__countersign_name}"

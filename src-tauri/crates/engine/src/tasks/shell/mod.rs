@@ -93,7 +93,10 @@ impl<'a> Shell<'a> {
         if !path.contains(['$', '~']) || literal.exists() {
             return literal;
         }
-        let path = path.strip_prefix("~/").map_or_else(|| path.to_owned(), |rest| format!("$HOME/{rest}"));
+        let path = match path.strip_prefix('~') {
+            Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("$HOME{rest}"),
+            _ => path.to_owned(),
+        };
         self.state.directory.join(self.expand(&path))
     }
 
