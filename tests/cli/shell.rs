@@ -91,8 +91,16 @@ fn a_missing_folder_is_an_error_and_not_an_expected_failure() {
 
 #[test]
 fn a_fence_stops_at_its_first_failure() {
-    let lines =
-        ["cat <<END", "one }", "END", "for n in 2; do", "echo n$n", "done", "cd gone && true", "touch after"];
+    let lines = [
+        "cat <<END",
+        "one }",
+        "END",
+        "for n in 2; do",
+        "echo n$n",
+        "done",
+        "test -d gone && true",
+        "touch after",
+    ];
     approved(&[
         &fence(&lines),
         "Assert: Console matches /one }\\nn2/",

@@ -143,7 +143,7 @@ fn shell_commands_stay_as_written() {
         "python3 -c '\nTry the thing\n'",
         "ls \\\n  -l\nnames=(\n  The End\n)",
         "case $1 in\na) ls ;;\n*) pwd ;;\nesac",
-        "check() {\n  ls\n}\ncheck",
+        "tidy() {\n  ls\n}\ntidy the_cache",
     ];
     for command in commands {
         assert_reads("Bash", json!({"command": command}), &[command]);
