@@ -15,12 +15,14 @@ pub(super) const SHAPES: [(&str, &str); 4] = [
             | xox[abeprs]-[A-Za-z0-9-]{10,} | (?:AKIA|ASIA)[A-Z0-9]{16}\b | AIza[\w-]{30,}
             | sk-(?:ant|proj)-[\w-]{16,} | sk-[A-Za-z0-9]{20,} | [sr]k_(?:live|test)_[A-Za-z0-9]{10,}
             | whsec_[A-Za-z0-9]{16,} | npm_[A-Za-z0-9]{30,} | pypi-AgE[\w-]{30,} | hf_[A-Za-z0-9]{30,}
+            | hooks\.slack\.com/(?:services|workflows|triggers)/([\w/]{20,})
+            | discord(?:app)?\.com/api/webhooks/([\w/-]{20,})
             | eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*
         )",
     ),
     (
         "authorization",
-        r#"(?xi-u) authorization \\?["']? [\ \t]* : [\ \t]* \\?["']?
+        r#"(?xi-u) authorization \\?["']? [\ \t]* (?: : | => ) [\ \t]* (?: \[ | \[\]string\{ )? \\?["']?
             (?: (?:bearer|basic|token|negotiate|ntlm|apikey) [\ \t]+ ([\w.~+/=:|-]+)
               | (?:digest|oauth|aws4-hmac-sha256) [\ \t]+ ([^\r\n]+)
               | (?:[a-z]+[\ \t])? ([\w.~+/=:|-]{16,} | [\w.~+/=:|-]*[0-9][\w.~+/=:|-]{4,}) )"#,
@@ -34,7 +36,7 @@ pub(super) const SHAPES: [(&str, &str); 4] = [
 ];
 
 /// The end of a telling name and its value, as `env` prints them and as a command sets them.
-pub(super) const ASSIGNMENT: &str = r#"(?x-u) (?:TOKEN|SECRET|PASS|KEY|CREDENTIAL) [A-Z0-9_]* =
+pub(super) const ASSIGNMENT: &str = r#"(?x-u) (?:TOKEN|SECRET|PASS|KEY|CREDENTIAL|WEBHOOK|DSN|CONNECTION_STRING) [A-Z0-9_]* =
     (?: '([^'\n]+)' | "([^"$`\n]+)" | ([^\s'"$`;&|<>()\[\\\x1b]+) )"#;
 
 const KEY_HEADER: &[u8] = b"-----BEGIN ";

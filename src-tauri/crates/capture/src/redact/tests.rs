@@ -19,6 +19,15 @@ fn values_of_telling_names_are_masked() {
 }
 
 #[test]
+fn addresses_that_let_anyone_in_are_masked() {
+    let address = "https://plum@example.test/7";
+    for name in ["SLACK_WEBHOOK_URL", "SENTRY_DSN", "DB_CONNECTION_STRING"] {
+        assert_eq!(masked(&[(name, address)], address), format!("[redacted: {name}]"));
+        assert_eq!(masked(&[], &format!("{name}={address}")), format!("{name}=[redacted: {name}]"));
+    }
+}
+
+#[test]
 fn harmless_variables_are_left_alone() {
     let harmless = [
         ("KEYBOARD", "dvorak-programmer"),
@@ -27,6 +36,7 @@ fn harmless_variables_are_left_alone() {
         ("SIGNING_KEY", "/etc/app/signing.pem"),
         ("GIT_AUTHOR_EMAIL", "someone@example.test"),
         ("TOKENIZERS_PARALLELISM", "disabled"),
+        ("WEBHOOK_EVENT", "order.completed"),
         ("PWD", "/nowhere/at/all"),
         ("API_TOKEN", "seven77"),
     ];
@@ -44,6 +54,17 @@ fn well_known_shapes_are_masked() {
         (token.as_str(), "[redacted: token]"),
         ("> authorization: Bearer abc.def\r", "> authorization: Bearer [redacted: authorization]\r"),
         (r#"{"Authorization": "Basic dTpw"}"#, r#"{"Authorization": "Basic [redacted: authorization]"}"#),
+        ("map[Authorization:[Bearer plum9]]", "map[Authorization:[Bearer [redacted: authorization]]]"),
+        (r#""Authorization":["Basic dTpw"]"#, r#""Authorization":["Basic [redacted: authorization]"]"#),
+        (
+            r#""Authorization":[]string{"Basic dTpw"}"#,
+            r#""Authorization":[]string{"Basic [redacted: authorization]"}"#,
+        ),
+        (r#""Authorization"=>"plum-tree-9-and-more""#, r#""Authorization"=>"[redacted: authorization]""#),
+        (
+            "https://hooks.slack.com/services/T0/B0/plumplumplumplum",
+            "https://hooks.slack.com/services/[redacted: token]",
+        ),
         ("postgres://app:p@ss@db:5432/x", "postgres://app:[redacted: password]@db:5432/x"),
         ("export MY_TOKEN='two words'; ls", "export MY_TOKEN='[redacted: MY_TOKEN]'; ls"),
         ("for acct 123456", "for [redacted: pattern]"),

@@ -9,6 +9,8 @@ pub(super) const SHORTEST_SECRET: usize = 8;
 const PARTS: &[&str] = &["TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "CREDENTIAL"];
 /// These count only as whole words, or `PATH` and `AUTHOR` would. `KEY` counts at a word's end.
 const WORDS: &[&str] = &["PASS", "PWD", "AUTH", "AUTHORIZATION", "PAT", "COOKIE", "SALT", "CREDS"];
+/// These name an address that lets in whoever knows it.
+const ADDRESSES: &[&str] = &["WEBHOOK", "DSN", "CONNECTION_STRING"];
 const LOOK_ALIKES: &[&str] = &["TOKENIZER", "MONKEY", "HOTKEY", "TURKEY", "VALKEY"];
 /// A name that ends with one of these is about a secret, and does not hold it.
 const ABOUT: &[&str] = &[
@@ -33,7 +35,14 @@ const ABOUT: &[&str] = &[
 ];
 
 pub(super) fn is_secret(name: &str, value: &str) -> bool {
-    value.trim().chars().nth(SHORTEST_SECRET - 1).is_some() && suggests_a_secret(name) && !is_a_path(value)
+    let is_address = value.contains("://") || value.contains(['@', '=']);
+    let is_telling = suggests_a_secret(name) || (is_address && suggests_a_secret_address(name));
+    is_telling && value.trim().chars().nth(SHORTEST_SECRET - 1).is_some() && !is_a_path(value)
+}
+
+fn suggests_a_secret_address(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    ADDRESSES.iter().any(|part| name.contains(part))
 }
 
 fn suggests_a_secret(name: &str) -> bool {
@@ -65,7 +74,8 @@ pub fn computes_a_secret(script: &str) -> bool {
     script.match_indices('=').any(|(at, _)| {
         let name = script[..at].rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').next();
         let value = script[at + 1..].split(char::is_whitespace).next();
-        value.is_some_and(|value| value.contains(['$', '`'])) && name.is_some_and(suggests_a_secret)
+        value.is_some_and(|value| value.contains(['$', '`']))
+            && name.is_some_and(|name| suggests_a_secret(name) || suggests_a_secret_address(name))
     })
 }
 
