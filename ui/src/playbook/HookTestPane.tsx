@@ -85,7 +85,7 @@ function Patterns({ patterns, isWeak }: { patterns: PatternFinding[]; isWeak: bo
       })}
       {isWeak && (
         <p className="toned" data-tone="warn">
-          This test is weak: it would accept any message.
+          This test is weak: it could pass whatever the hooks say.
         </p>
       )}
     </section>

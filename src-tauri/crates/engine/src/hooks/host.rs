@@ -95,12 +95,12 @@ impl TestRunner {
     }
 
     fn record_judgment(&self, execution: &Execution, trial: Trial) -> Finish {
-        let Judgment { findings, patterns, reason } = judge(&self.test, &trial);
+        let Judgment { findings, patterns, reason, weak } = judge(&self.test, &trial);
         for ((step, _), Finding { failure, expected, actual }) in execution.check.asserts().zip(findings) {
             let result = StepResult::new(step, passed_if(failure.is_none()));
             execution.record(Event::StepEnded(StepResult { expected, actual: Some(actual), ..result }));
         }
-        let detail = HookDetail::Judged { trial: trial.into(), patterns, weak: self.test.is_weak() };
+        let detail = HookDetail::Judged { trial: trial.into(), patterns, weak };
         execution.attach_detail(HookDetail::NAME, &detail);
         Finish::because(Ending::Completed, reason)
     }

@@ -1,6 +1,6 @@
 //! Whether a hook test passed, and the sentence that says why.
 
-use super::pattern::Haystacks;
+use super::pattern::{Haystacks, is_wildcard, looseness};
 use super::*;
 use serde_json::Value;
 
@@ -20,6 +20,8 @@ pub struct Judgment {
     pub findings: Vec<Finding>,
     pub patterns: Vec<PatternFinding>,
     pub reason: String,
+    /// A pass proves little.
+    pub weak: bool,
 }
 
 pub fn judge(test: &HookTest, trial: &Trial) -> Judgment {
@@ -45,7 +47,30 @@ pub fn judge(test: &HookTest, trial: &Trial) -> Judgment {
         }
     };
     let findings: Vec<_> = test.assertions().into_iter().map(judge_one).collect();
-    Judgment { reason: reason(test, trial, &findings), findings, patterns }
+    let weakness = weakness(test, trial, &patterns, &haystacks);
+    Judgment {
+        weak: weakness.is_some(),
+        reason: reason(test, trial, &findings, weakness),
+        findings,
+        patterns,
+    }
+}
+
+fn weakness(
+    test: &HookTest,
+    trial: &Trial,
+    patterns: &[PatternFinding],
+    haystacks: &Haystacks,
+) -> Option<String> {
+    let mut replies =
+        test.event().and_then(|event| trial.exchange(event)).into_iter().flat_map(|it| &it.replies);
+    if test.expects == Expectation::Allow && replies.any(HookReply::has_failed) {
+        Some("a hook crashed or timed out, which lets every call through".to_owned())
+    } else if test.patterns.iter().all(|pattern| is_wildcard(pattern)) {
+        Some("it would accept any message".to_owned())
+    } else {
+        patterns.iter().filter(|it| it.is_found()).find_map(|it| looseness(&it.pattern, haystacks))
+    }
 }
 
 fn holds(actual: impl Into<String>) -> Finding {
@@ -158,10 +183,10 @@ fn pattern(found: &PatternFinding, haystacks: &Haystacks) -> Finding {
 }
 
 /// What went wrong or right, then whatever a hook did to no effect, which is usually the cause.
-fn reason(test: &HookTest, trial: &Trial, findings: &[Finding]) -> String {
+fn reason(test: &HookTest, trial: &Trial, findings: &[Finding], weakness: Option<String>) -> String {
     let mut parts: Vec<_> = findings.iter().filter_map(|it| it.failure.clone()).collect();
     if parts.is_empty() {
-        parts.push(success(test));
+        parts.push(success(test, weakness));
     }
     parts.extend(trial.replies().filter_map(|reply| about(reply, &reply.flaw)));
     if let ToolRun::Withheld { why } = &trial.tool {
@@ -170,17 +195,16 @@ fn reason(test: &HookTest, trial: &Trial, findings: &[Finding]) -> String {
     parts.join("; ")
 }
 
-fn success(test: &HookTest) -> String {
+fn success(test: &HookTest, weakness: Option<String>) -> String {
     let outcome = match (&test.subject, test.expects) {
         (Subject::Cli { .. }, _) => "exited as expected",
         (_, Expectation::Deny) => "blocked as expected",
         (_, Expectation::Ask) => "asked the user as expected",
         (_, Expectation::Allow) => "allowed as expected",
     };
-    if test.is_weak() {
-        format!("{outcome} (weak: it would accept any message)")
-    } else {
-        format!("{outcome}, and every pattern was found")
+    match weakness {
+        Some(weakness) => format!("{outcome} (weak: {weakness})"),
+        None => format!("{outcome}, and every pattern was found"),
     }
 }
 

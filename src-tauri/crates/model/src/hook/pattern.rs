@@ -52,6 +52,35 @@ impl PatternFinding {
     }
 }
 
+/// Whether its author asks for no text in particular.
+pub(super) fn is_wildcard(pattern: &str) -> bool {
+    matches!(pattern.trim(), "" | ".*")
+}
+
+/// Why finding `pattern` proves little, as when text was pasted from a message and means something else as a regex.
+pub(super) fn looseness(pattern: &str, haystacks: &Haystacks) -> Option<String> {
+    let regex = Pattern::new(pattern).regex.filter(|_| !is_wildcard(pattern))?;
+    if matches!(regex.find("", 0), Ok(Some(_))) {
+        return Some(format!("as a regex, `{pattern}` matches even empty text"));
+    }
+    let texts = || haystacks.messages.iter().chain(&haystacks.output);
+    let is_said =
+        |tag: &str| texts().any(|text| Pattern { text: tag, regex: None }.as_substring(text).is_some());
+    let tag = tags(pattern).find(|tag| !is_said(tag))?;
+    Some(format!("`{tag}` was not found, only one of its letters; escape its brackets"))
+}
+
+/// The brackets in `pattern` that hold a word, such as `[WARNING]`, and not a choice, such as `[Ww]` or `[a-z]`.
+fn tags(pattern: &str) -> impl Iterator<Item = &str> {
+    let opened = pattern.match_indices('[').filter(|(at, _)| !pattern[..*at].ends_with('\\'));
+    let brackets = opened.filter_map(|(at, _)| pattern.get(at..=at + pattern[at..].find(']')?));
+    brackets.filter(|tag| {
+        let inner = &tag.as_bytes()[1..tag.len() - 1];
+        let has_word = inner.windows(3).any(|three| three.iter().all(u8::is_ascii_alphabetic));
+        matches!(inner, [b'A'..=b'Z', b'A'..=b'Z']) || (has_word && inner[0].is_ascii_alphanumeric())
+    })
+}
+
 struct Pattern<'a> {
     text: &'a str,
     regex: Option<BoundedRegex>,

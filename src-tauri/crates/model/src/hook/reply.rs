@@ -91,6 +91,16 @@ impl HookReply {
         Self { command, file, output, ruling, messages, updated_input, breakdown, flaw }
     }
 
+    /// Whether it crashed or timed out before it gave its word.
+    pub(super) fn has_failed(&self) -> bool {
+        let ended_badly = match self.output.exit {
+            HookExit::Code { code } => !matches!(code, 0 | 2),
+            HookExit::TimedOut { .. } => true,
+            HookExit::TooLong | HookExit::NotSpawned { .. } | HookExit::NotEvaluated => false,
+        };
+        ended_badly && self.ruling.is_none() && self.messages.is_empty()
+    }
+
     pub(super) fn was_evaluated(&self) -> bool {
         self.output.exit != HookExit::NotEvaluated
     }

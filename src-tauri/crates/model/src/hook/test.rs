@@ -120,12 +120,6 @@ impl HookTest {
         }
     }
 
-    /// Whether its patterns would accept any message.
-    pub fn is_weak(&self) -> bool {
-        let is_readable = !matches!(self.subject, Subject::Unreadable { .. });
-        is_readable && self.patterns.iter().all(|pattern| matches!(pattern.trim(), "" | ".*"))
-    }
-
     pub fn assertions(&self) -> Vec<Assertion<'_>> {
         let mut assertions = match &self.subject {
             Subject::Call { event, .. } | Subject::Event { event, .. } => {

@@ -59,6 +59,30 @@ fn a_silent_denial_passes_a_weak_test() {
 }
 
 #[test]
+fn a_pattern_that_nearly_any_message_would_match_makes_a_pass_weak() {
+    let denied = trial(vec![reply(Some(HookRuling::Deny), &["[GUARD] Not here, 7"])], ToolRun::NotDue);
+    let weak = ["[SECURITY WARNING]", "[OK]", "[DENIED]ot here", "curl || true", "x*"];
+    let sound = ["[GUARD]", r"\[GUARD\]", "[Nn]ot", "[A-Za-z]+, [0-9]", "[[:digit:]]", ".*"];
+    for pattern in weak.iter().chain(&sound) {
+        let test = test(PreToolUse, Deny, &["here", pattern]);
+        let judgment = judge(&test, &denied);
+        assert!(passes(&test, &denied), "{pattern}");
+        assert_eq!(
+            [judgment.weak, judgment.reason.contains("weak")],
+            [weak.contains(pattern); 2],
+            "{pattern}"
+        );
+    }
+}
+
+#[test]
+fn a_call_that_a_crashed_hook_let_through_is_a_weak_pass_that_says_so() {
+    let crashed = HookReply { output: HookOutput::silent(HookExit::Code { code: 1 }), ..reply(None, &[]) };
+    let (test, trial) = (test(PreToolUse, Allow, &[]), trial(vec![crashed], ToolRun::NotDue));
+    assert!(passes(&test, &trial) && judge(&test, &trial).reason.contains("weak: a hook crashed"));
+}
+
+#[test]
 fn a_denial_before_the_tool_does_not_pass_a_test_of_the_hooks_after_it() {
     let denied = trial(vec![reply(Some(HookRuling::Deny), &["lint"])], ToolRun::NotDue);
     let judgment = judge(&test(PostToolUse, Deny, &["lint"]), &denied);
