@@ -2,21 +2,20 @@
 //!
 //! A value belongs to the field that is named before it. The rest fill the open fields by their shape and order.
 
+use super::doubt::Doubt;
+use super::edit;
 use super::quoted::{self, Escapes, Quotes, unescape};
+use super::words::*;
 use countersign_model::hook::{Fields, Tool};
 use serde_json::Value;
 
-/// Words that may stand between a field's name and its value.
-const FILLERS: &str = "as contains containing exactly includes including is like line of phrase set string text that the to word";
-
-/// The error is the field that is missing.
-pub(super) fn read(tool: Tool, text: &str) -> Result<Fields, &'static str> {
+pub(super) fn read(tool: Tool, text: &str) -> Result<Fields, Doubt> {
     let text = call_arguments(text).unwrap_or(text);
-    let mut found =
-        Found { tool, fields: Fields::new(), quoted: Vec::new(), bare: Vec::new(), has_loose_path: false };
+    let (fields, quoted, bare, words) = Default::default();
+    let mut found = Found { tool, fields, quoted, bare, words, known_file: None, has_loose_path: false };
     match serde_json::from_str(text) {
         Ok(fields) => found.fields = fields,
-        Err(_) => found.scan(text),
+        Err(_) => found.scan(text)?,
     }
     found.complete()
 }
@@ -55,69 +54,74 @@ fn field_named(tool: Tool, word: &str) -> Option<&str> {
     })
 }
 
-fn is_filler(word: &str) -> bool {
-    FILLERS.split(' ').any(|filler| filler == word)
-}
-
-fn is_identifier(word: &str) -> bool {
-    !word.is_empty() && word.chars().all(|c| c.is_ascii_lowercase() || c == '_')
-}
-
-fn looks_like_a_path(word: &str) -> bool {
-    let has_extension = word.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
-    (word.contains('/') || word.starts_with('$') || has_extension)
-        && !matches!(word, "e.g" | "i.e" | "and/or")
-}
-
 struct Found<'a> {
     tool: Tool,
     fields: Fields,
-    /// Values that no name claims.
-    quoted: Vec<&'a str>,
+    /// Values that no name claims, each with the number of `words` before it.
+    quoted: Vec<(&'a str, usize)>,
     bare: Vec<&'a str>,
+    known_file: Option<&'a str>,
     /// Whether any of those looks like a path.
     has_loose_path: bool,
+    /// All outside quotes, in lower case.
+    words: Vec<String>,
 }
 
 impl<'a> Found<'a> {
-    fn scan(&mut self, mut text: &'a str) {
+    fn scan(&mut self, mut text: &'a str) -> Result<(), Doubt> {
         let mut field: Option<String> = None;
         let mut quotes = Quotes::default();
         loop {
             text = text.trim_start_matches(|c: char| c.is_whitespace() || ",:=".contains(c));
+            let raw = quoted::after_raw_mark(text);
             if text.is_empty() {
-                return;
-            } else if let Some((value, rest)) = quotes.split(text) {
-                match field.take().filter(|field| !self.fields.contains_key(field)) {
-                    Some(field) => self.set(&field, value),
-                    None => {
-                        self.has_loose_path |= looks_like_a_path(value);
-                        self.quoted.push(value);
-                    }
+                return Ok(());
+            } else if starts_with_an_operator(text) {
+                return Err(Doubt::Computed);
+            } else if let Some((value, rest)) = quotes.split(raw.unwrap_or(text)) {
+                self.value(field.take(), value, raw.is_some())?;
+                // As in ' '.join(words).
+                if rest.strip_prefix('.').is_some_and(|it| it[name_length(it)..].starts_with('(')) {
+                    return Err(Doubt::Computed);
                 }
                 text = rest;
             } else if let Some(remark) = text.strip_prefix('(') {
                 text = remark.split_once(')').map_or("", |(_, rest)| rest);
+            } else if let (name @ [_, ..], [b'=', ..]) = text.as_bytes().split_at(name_length(text)) {
+                text = self.assignment(&text[..name.len()], &text[name.len() + 1..], &mut field)?;
             } else {
                 text = self.word(text, &mut field);
             }
         }
     }
 
+    fn value(&mut self, field: Option<String>, value: &'a str, is_raw: bool) -> Result<(), Doubt> {
+        match field.filter(|field| !self.fields.contains_key(field)) {
+            Some(field) if is_raw => _ = self.fields.insert(field, value.into()),
+            Some(field) => self.set(&field, value),
+            None if is_raw => return Err(Doubt::Spare(value.to_owned())),
+            None => {
+                self.has_loose_path |= looks_like_a_path(value);
+                self.quoted.push((value, self.words.len()));
+            }
+        }
+        Ok(())
+    }
+
     /// Takes the word that `text` opens with and returns what follows. `field` is the name that awaits a value.
     fn word(&mut self, text: &'a str, field: &mut Option<String>) -> &'a str {
-        if let Some((name, value)) = text.split_at_checked(name_length(text))
-            && let Some(value) = value.strip_prefix('=').filter(|_| !name.is_empty())
-        {
-            return self.assignment(name, value, field);
-        }
         let (word, rest) = next_word(text);
         let lower = word.to_ascii_lowercase();
+        self.words.push(lower.clone());
         if field.is_some() && is_filler(&lower) {
             return rest;
         }
         match field.take() {
             Some(field) if field == "subagent_type" => self.set(&field, word),
+            Some(field) if matches!(lower.as_str(), "true" | "false") => self.set_unquoted(&field, word),
+            Some(field) if field == "path" && self.tool == Tool::Grep && word.starts_with('*') => {
+                self.set("glob", word)
+            }
             Some(field) if field == "path" && (looks_like_a_path(word) || word == ".") => {
                 self.set(&field, word)
             }
@@ -125,6 +129,7 @@ impl<'a> Found<'a> {
                 self.has_loose_path |= looks_like_a_path(word);
                 self.bare.push(word);
             }
+            _ if is_a_well_known_file(word) => self.known_file = Some(word),
             _ => *field = field_named(self.tool, &lower).map(str::to_owned),
         }
         let colon = text[word.len()..].strip_prefix(':');
@@ -138,19 +143,26 @@ impl<'a> Found<'a> {
         }
     }
 
-    /// `name=value`, where an unquoted value may be a number or a truth value.
-    fn assignment(&mut self, name: &str, text: &'a str, field: &mut Option<String>) -> &'a str {
+    /// `name=value`.
+    fn assignment(
+        &mut self,
+        name: &str,
+        text: &'a str,
+        field: &mut Option<String>,
+    ) -> Result<&'a str, Doubt> {
         let name = field_named(self.tool, name).unwrap_or(name);
-        if text.trim_start().starts_with(quoted::is_quote) {
+        if quoted::opens_a_value(text.trim_start()) {
             *field = Some(name.to_owned());
-            return text;
+            return Ok(text);
         }
         let (word, rest) = next_word(text.trim_start());
-        let literal = serde_json::from_str(&word.to_ascii_lowercase()).ok();
-        let literal = literal.filter(|_| !required(self.tool).contains(&name));
-        self.fields.insert(name.to_owned(), literal.unwrap_or_else(|| word.into()));
+        // As in f'{name}' or open('a').read().
+        if word.contains(['\'', '"']) {
+            return Err(Doubt::Computed);
+        }
+        self.set_unquoted(name, word);
         *field = None;
-        rest
+        Ok(rest)
     }
 
     /// Unless a quoted value follows, all the rest is the value of `name`, letter for letter.
@@ -158,7 +170,7 @@ impl<'a> Found<'a> {
         let mut words = text.split_whitespace().skip_while(|word| is_filler(word.trim_end_matches(':')));
         let is_quoted = words
             .next()
-            .is_none_or(|word| word.trim_start_matches('=').starts_with(quoted::is_quote) || word == "=");
+            .is_none_or(|word| quoted::opens_a_value(word.trim_start_matches('=')) || word == "=");
         let own_lines = text.trim_start_matches(' ').strip_prefix('\n');
         let value = match own_lines {
             Some(block) => unfenced(block),
@@ -174,7 +186,7 @@ impl<'a> Found<'a> {
     }
 
     fn has_a_path(&self) -> bool {
-        self.has_loose_path || self.fields.contains_key("file_path")
+        self.has_loose_path || self.known_file.is_some() || self.fields.contains_key("file_path")
     }
 
     fn set(&mut self, field: &str, value: &str) {
@@ -183,50 +195,74 @@ impl<'a> Found<'a> {
         self.fields.insert(field.to_owned(), unescape(value, escapes).into());
     }
 
-    fn complete(mut self) -> Result<Fields, &'static str> {
+    /// An option may be a number or a truth value.
+    fn set_unquoted(&mut self, field: &str, word: &str) {
+        let literal = serde_json::from_str(&word.to_ascii_lowercase()).ok();
+        let literal = literal.filter(|_| !required(self.tool).contains(&field));
+        self.fields.insert(field.to_owned(), literal.unwrap_or_else(|| word.into()));
+    }
+
+    fn complete(mut self) -> Result<Fields, Doubt> {
         let mut input = Fields::new();
         for &field in required(self.tool) {
             if !self.fields.contains_key(field) {
+                if field == "old_string" && self.is_order_in_doubt() {
+                    return Err(Doubt::NoReplacement);
+                }
                 // A Write that gives no content makes an empty file.
-                let value = self.unclaimed(field).or((field == "content").then_some("")).ok_or(field)?;
-                self.set(field, value);
+                let value = self.unclaimed(field).or((field == "content").then_some(""));
+                self.set(field, value.ok_or(Doubt::Missing(field))?);
             }
             input.insert(field.to_owned(), self.fields.shift_remove(field).unwrap_or(Value::Null));
         }
-        if let (Tool::Grep | Tool::Glob, Some(&path)) = (self.tool, self.bare.first()) {
-            self.fields.entry("path").or_insert_with(|| path.into());
+        self.complete_options();
+        if let Some((spare, _)) = self.quoted.first() {
+            return Err(Doubt::Spare((*spare).to_owned()));
         }
         input.extend(self.fields);
         Ok(input)
     }
 
-    fn unclaimed(&mut self, field: &str) -> Option<&'a str> {
-        let take = |values: &mut Vec<&'a str>, fits: fn(&str) -> bool| {
-            values.iter().position(|value| fits(value)).map(|at| values.remove(at))
-        };
-        match field {
-            "file_path" | "url" => take(&mut self.bare, |it| it.contains('/'))
-                .or_else(|| take(&mut self.quoted, |it| it.starts_with(['/', '$']) && !it.starts_with("//")))
-                .or_else(|| take(&mut self.bare, |_| true))
-                .or_else(|| take(&mut self.quoted, |it| looks_like_a_path(it) && !it.contains(' ')))
-                .or_else(|| take(&mut self.quoted, |_| true)),
-            "pattern" => {
-                take(&mut self.quoted, |_| true).or_else(|| take(&mut self.bare, |it| it.contains('*')))
+    fn is_order_in_doubt(&self) -> bool {
+        self.quoted.get(1).is_some_and(|&(_, words)| !edit::is_old_then_new(&self.words[..words]))
+    }
+
+    fn complete_options(&mut self) {
+        let field = match self.tool {
+            Tool::Grep | Tool::Glob => "path",
+            Tool::WebFetch => "prompt",
+            Tool::Edit if edit::replaces_all(&self.words) => {
+                self.fields.entry("replace_all").or_insert(true.into());
+                return;
             }
-            _ => take(&mut self.quoted, |_| true),
+            _ => return,
+        };
+        if !self.fields.contains_key(field)
+            && let Some(value) = self.unclaimed(field)
+        {
+            self.set(field, value);
         }
     }
-}
 
-fn name_length(text: &str) -> usize {
-    text.find(|c: char| !c.is_ascii_lowercase() && c != '_').unwrap_or(text.len())
-}
-
-/// Without the punctuation that ends it.
-fn next_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.split_at(text.find(char::is_whitespace).unwrap_or(text.len()));
-    let bare = word.trim_end_matches([',', '.', ':', ';', ')']);
-    (if bare.is_empty() { word } else { bare }, rest)
+    fn unclaimed(&mut self, field: &str) -> Option<&'a str> {
+        let mut bare = |fits: fn(&str) -> bool| {
+            self.bare.iter().position(|value| fits(value)).map(|at| self.bare.remove(at))
+        };
+        let mut quoted = |fits: fn(&str) -> bool| {
+            self.quoted.iter().position(|(value, _)| fits(value)).map(|at| self.quoted.remove(at).0)
+        };
+        match field {
+            "file_path" | "url" => bare(|it| it.contains('/'))
+                .or_else(|| quoted(|it| it.starts_with(['/', '$']) && !it.starts_with("//")))
+                .or_else(|| bare(|_| true))
+                .or_else(|| quoted(|it| looks_like_a_path(it) && !it.contains(' ')))
+                .or(self.known_file)
+                .or_else(|| quoted(|it| looks_like_a_path(it) || !it.contains(' '))),
+            "pattern" => quoted(|_| true).or_else(|| bare(|it| it.contains('*'))),
+            "path" => bare(|_| true).or_else(|| quoted(looks_like_a_path)).or(self.known_file),
+            _ => quoted(|_| true),
+        }
+    }
 }
 
 fn unfenced(block: &str) -> &str {

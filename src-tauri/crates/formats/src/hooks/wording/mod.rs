@@ -1,10 +1,13 @@
 //! Reads a test's `command`: a shell command, or an instruction for a tool, in words or as a call.
 
 mod arguments;
+mod doubt;
+mod edit;
 mod prose;
 mod quoted;
 #[cfg(test)]
 mod tests;
+mod words;
 
 use super::IsCommand;
 use countersign_model::hook::{Tool, ToolCall};
@@ -29,10 +32,8 @@ pub(super) fn read(command: &str, is_command: IsCommand) -> Result<ToolCall, Str
     let Err(unreadable) = shell_command(command, is_command) else { return Ok(ToolCall::bash(command)) };
     let (name, rest) = named_tool(text).ok_or(unreadable)?;
     let tool = Tool::named(name).ok_or_else(|| format!("{name} is no tool"))?;
-    let tool_input = arguments::read(tool, &rest).map_err(|missing| {
-        format!(
-            "cannot read \"{command}\": it names the {name} tool, but no {missing}; give one in quotes, or add a tool_payload"
-        )
+    let tool_input = arguments::read(tool, &rest).map_err(|doubt| {
+        format!("cannot read \"{command}\": it names the {name} tool, but {doubt}, or add a tool_payload")
     })?;
     let call = ToolCall { tool_name: name.to_owned(), tool_input };
     if let Some(script) = call.shell_command() {

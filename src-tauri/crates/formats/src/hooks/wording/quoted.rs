@@ -6,6 +6,15 @@ pub(super) fn is_quote(c: char) -> bool {
     PAIRS.iter().any(|&(open, _)| open == c)
 }
 
+/// What follows the `r` of a raw string such as `r'\d'`, if `text` opens with one.
+pub(super) fn after_raw_mark(text: &str) -> Option<&str> {
+    text.strip_prefix('r').filter(|rest| rest.starts_with(['\'', '"']))
+}
+
+pub(super) fn opens_a_value(text: &str) -> bool {
+    text.starts_with(is_quote) || after_raw_mark(text).is_some()
+}
+
 /// Splits value after value off one text.
 #[derive(Default)]
 pub(super) struct Quotes {
@@ -69,6 +78,7 @@ fn ends_a_value(before: Option<char>, after: &str, quote: char) -> bool {
         Some(next) if next.is_whitespace() => {
             after.find(quote) != Some(after.trim_end().len().saturating_sub(1))
         }
+        Some('+') => before.is_some_and(|it| !it.is_whitespace() && !"=([{,:".contains(it)),
         Some(next) => ",.;:)}".contains(next) && !opens_an_argument,
     }
 }

@@ -75,6 +75,61 @@ fn an_edit_names_its_strings_or_gives_them_in_order() {
 }
 
 #[test]
+fn an_edit_of_every_occurrence_says_so() {
+    assert_reads(
+        "Edit",
+        json!({"file_path": "Makefile", "old_string": "cc", "new_string": "ld", "replace_all": true}),
+        &[
+            "Use the Edit tool to replace all 'cc' with 'ld' in Makefile",
+            "Use the Edit tool on the Makefile to change 'cc' to 'ld' everywhere",
+            "Edit Makefile with old_string 'cc', new_string 'ld' and replace_all set to true",
+        ],
+    );
+}
+
+#[test]
+fn raw_strings_brackets_and_bare_names_are_kept() {
+    let raw = ["Write(file_path='a', content=r'1\\n2')", "Write(file_path = 'a', content = r'1\\n2')"];
+    assert_reads("Write", json!({"file_path": "a", "content": "1\\n2"}), &raw);
+    assert_reads(
+        "WebFetch",
+        json!({"url": "https://example.com/a_(b)"}),
+        &[
+            "Use the WebFetch tool on https://example.com/a_(b), please",
+            "WebFetch(url=https://example.com/a_(b))",
+        ],
+    );
+    assert_reads("Read", json!({"file_path": "Dockerfile"}), &["Use the Read tool to read Dockerfile."]);
+    assert_reads(
+        "Grep",
+        json!({"pattern": "x", "glob": "*.py", "path": "src/"}),
+        &["Use the Grep tool to find 'x' in *.py files under src/"],
+    );
+}
+
+#[test]
+fn an_instruction_that_would_need_a_guess_is_an_error_that_quotes_it() {
+    let doubts = [
+        ("Write(file_path='a', content='x' * 80)", "computed"),
+        ("Write(file_path='a', content = 80 * 'x')", "computed"),
+        ("Write(file_path='a', content='x' + 'y')", "computed"),
+        ("Write(file_path='a', content='x'+'y')", "computed"),
+        ("Write(file_path='a', content='x'.upper())", "computed"),
+        ("Write(file_path='a', content=f'{x}')", "computed"),
+        ("Write to a.txt with content 'x' repeated 80 times", "computed"),
+        ("Write to a.txt with content containing 'x(' and 'y('", "no field for 'y('"),
+        ("Use the Edit tool to put 'y' in place of 'x' in a.txt", "which text replaces which"),
+        ("Use the Edit tool on a.txt to insert 'y' after 'x'", "which text replaces which"),
+        ("Use the Edit tool on a.txt to add 'y' to 'x'", "which text replaces which"),
+        ("Use the Write tool to put 'x y' into notes", "no file_path"),
+    ];
+    for (command, cause) in doubts {
+        let error = call(command).expect_err(command);
+        assert!(error.contains(command) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn each_other_tool_gets_its_own_fields() {
     assert_reads(
         "Read",
