@@ -80,6 +80,12 @@ impl<'a> Line<'a> {
         Self { raw: self.raw, indent, ..Self::new(text, self.number, self.start) }
     }
 
+    /// What a line of a block quote holds.
+    pub(crate) fn unquoted(&self) -> Option<Self> {
+        let inner = self.raw.trim_start().strip_prefix('>').filter(|_| self.kind == Kind::Quote)?;
+        Some(Self::new(inner, self.number, self.end() - inner.len()))
+    }
+
     pub(crate) fn end(&self) -> usize {
         self.start + self.raw.len()
     }

@@ -61,10 +61,13 @@ impl<'a> Body<'a> {
             None => {}
         }
         while index < section.lines.end {
-            index += self.read_table(index..section.lines.end).unwrap_or_else(|| {
-                self.read_line(index);
-                1
-            });
+            let rest = index..section.lines.end;
+            index += self.read_table(rest.clone()).or_else(|| self.read_quoted_result(rest)).unwrap_or_else(
+                || {
+                    self.read_line(index);
+                    1
+                },
+            );
         }
     }
 
@@ -83,6 +86,26 @@ impl<'a> Body<'a> {
             |(field, value)| Block { role: Role::Step(field), value, bullet: None, lines: lines.clone() };
         self.blocks.extend(steps.into_iter().map(block));
         Some(lines.len())
+    }
+
+    /// The same for an expected result that is set off as a block quote.
+    fn read_quoted_result(&mut self, lines: Range<usize>) -> Option<usize> {
+        let mut quoted = self.lines[lines.clone()].iter().map_while(Line::unquoted);
+        let first = quoted.next()?;
+        let (_, text) = Part::leading(&first).filter(|(part, _)| part.field == Field::Assert)?;
+        let (mut value, mut end) = (Value::new(&first, text), lines.start + 1);
+        let is_aside = |line: &Line| Label::leading(line.text).is_some_and(|it| part::is_aside(it.name));
+        for line in quoted.take_while(|line| Part::leading(line).is_none() && !is_aside(line)) {
+            value.push(&line);
+            end += 1;
+        }
+        self.blocks.push(Block {
+            role: Role::Step(Field::Assert),
+            value,
+            bullet: None,
+            lines: lines.start..end,
+        });
+        Some(end - lines.start)
     }
 
     fn read_line(&mut self, index: usize) {

@@ -1,10 +1,11 @@
 //! What the columns of a table or sheet hold, going by their names.
 
-use super::case::is_case_id;
+use super::case::{self, is_case_id};
 use super::part::{Part, SCHEDULE};
 use super::{cell, is_one_of, key};
 use crate::outline::{Value, clipped};
-use countersign_model::Field;
+use countersign_model::{Field, Step};
+use std::collections::HashSet;
 
 /// Each row is searched column by column, so their number is bounded.
 pub(super) const MAX_COLUMNS: usize = 256;
@@ -23,8 +24,10 @@ const GROUPS: &str =
     "sectionhierarchy section suite testsuite folder testrepositorypath testrepositoryfolder module";
 const IDS: &str =
     "id vid caseid testcaseid testid tcid tc issueid issuekey key testcaseno testcasenumber testno";
-const NOTES: &str =
-    "description testcasedescription objective mission goals additionalinfo postconditions postcondition";
+/// What holds the steps where the steps column only counts them.
+const STEP_TEXTS: &str = "description details instructions";
+/// What holds the results where no column is named as expected.
+const OUTCOMES: &str = "acceptancecriteria passcriteria successcriteria result results";
 /// What a `Result` column holds when it records a run.
 const VERDICTS: &str = "pass passed fail failed ok nok blocked skipped untested notrun na todo pending";
 
@@ -60,7 +63,6 @@ pub(super) struct Columns {
     /// Named as steps, but only counting them.
     pub step_numbers: Vec<usize>,
     pub expected: Vec<usize>,
-    pub notes: Vec<usize>,
     setup: Vec<usize>,
     data: Vec<usize>,
     /// Each column's name without its number, so that `Step 1` and `Step 2` are alike.
@@ -74,27 +76,60 @@ impl Columns {
         let expected = table.expected();
         let is_ordinal = |cell: &str| is_one_of(&key(cell), " step") && cell.contains(char::is_numeric);
         let steps = table.steps().into_iter().filter(|column| !expected.contains(column));
-        let (step_numbers, steps) = steps.partition(|&column| table.holds_only(column, is_ordinal));
+        let (step_numbers, mut steps): (Vec<_>, Vec<_>) =
+            steps.partition(|&column| table.holds_only(column, is_ordinal));
+        let title = Vec::from_iter(table.title());
+        if steps.is_empty() && !(step_numbers.is_empty() && table.named("stepno stepnumber").is_empty()) {
+            steps.extend(table.named(STEP_TEXTS).into_iter().filter(|column| !title.contains(column)));
+        }
         let is_setup = |part: Part| part.field == Field::Setup;
         Self {
-            title: Vec::from_iter(table.title()),
+            title,
             id: table.named(IDS),
             group: table.named(GROUPS),
             steps,
             step_numbers,
             expected,
-            notes: table.named(NOTES),
             setup: table.matching(|_, name| Part::named(name).is_some_and(is_setup)),
             data: table.named(DATA),
             keys: table.keys,
         }
     }
 
-    pub(super) fn preconditions(&self, row: &Row) -> Vec<(Field, Value)> {
-        cell::items(row.get(&self.setup))
-            .iter()
-            .map(|item| (Field::Setup, Value::at(row.line, &item.text)))
-            .collect()
+    /// Of the case that `rows` make. Preconditions stand before their row's steps, unless they repeat the last.
+    pub(super) fn case_steps(&self, rows: &[Row]) -> Vec<Step> {
+        let (mut found, mut given) = (Vec::new(), "");
+        for row in rows {
+            let setup = row.get(&self.setup);
+            if !setup.is_empty() && std::mem::replace(&mut given, setup) != setup {
+                found.extend(
+                    cell::items(setup).iter().map(|item| (Field::Setup, Value::at(row.line, &item.text))),
+                );
+            }
+            found.extend(self.steps_and_results(row));
+        }
+        found.into_iter().filter_map(|(field, value)| case::step(field, &value)).collect()
+    }
+
+    /// Blocks of Markdown with the cells of `rows` that neither name their case nor are among its steps.
+    pub(super) fn notes(&self, header: &[String], rows: &[Row]) -> Vec<String> {
+        let (mut blocks, mut seen) = (Vec::new(), HashSet::new());
+        for (nth, row) in rows.iter().enumerate() {
+            let single = [&self.title, &self.id, &self.group, &self.setup, &self.data];
+            let single = single.into_iter().filter_map(|columns| row.first_filled(columns)).collect();
+            let read = [single, self.step_numbers.clone(), self.steps_of(row), self.results_of(row)].concat();
+            let place = if nth == 0 { String::new() } else { format!(" (line {})", row.line) };
+            let mut words = Vec::new();
+            for (at, (name, cell)) in header.iter().zip(&row.cells).enumerate() {
+                if !cell.is_empty() && !read.contains(&at) && seen.insert((at, cell)) {
+                    let note = format!("**{}**{place}: {cell}", case::title(&clipped(name)));
+                    if cell.contains(char::is_whitespace) { blocks.push(note) } else { words.push(note) }
+                }
+            }
+            // An export has a dozen columns such as priority and type, which share a line.
+            blocks.extend((!words.is_empty()).then(|| words.join(" · ")));
+        }
+        blocks
     }
 
     /// A result belongs to the nearest steps column on its left, as in `Step 1, Expected 1, Step 2, Expected 2`.
@@ -170,10 +205,7 @@ impl Survey<'_> {
         }
         let is_verdict =
             |cell: &str| is_one_of(&key(cell), VERDICTS) || !cell.contains(char::is_alphanumeric);
-        self.named("result results")
-            .into_iter()
-            .filter(|&column| !self.holds_only(column, is_verdict))
-            .collect()
+        self.named(OUTCOMES).into_iter().filter(|&column| !self.holds_only(column, is_verdict)).collect()
     }
 
     /// In the order of `keys`.

@@ -65,7 +65,7 @@ impl Prose {
     }
 }
 
-fn is_preparation(section: &Section) -> bool {
+pub(super) fn is_preparation(section: &Section) -> bool {
     let title = section.title.to_lowercase();
     section.part.is_some_and(|part| part.field == Field::Setup)
         || ["prerequisite", "test environment", "test data", "before you"]

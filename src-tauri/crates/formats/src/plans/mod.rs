@@ -10,6 +10,7 @@ mod checklist;
 mod columns;
 mod context;
 mod part;
+mod reading;
 mod section;
 mod section_cases;
 mod sheet;
@@ -21,7 +22,7 @@ mod table_slips;
 pub use case::DEFAULT_QUESTION;
 pub(crate) use sheet::read_sheet;
 
-use crate::outline::{self, Kind, Line, is_one_of, key};
+use crate::outline::{self, is_one_of, key};
 use crate::text::with_plain_spaces;
 use case::Case;
 use countersign_model::{CheckFile, CheckKind, Diagnostic, without_escapes};
@@ -76,7 +77,7 @@ pub(crate) fn read_markdown(file: &str, text: &str) -> Result<CheckFile, Diagnos
     let (rule, found) = first_rule_with_cases(&plan).ok_or_else(|| no_cases(file))?;
     let mut is_used = vec![false; lines.len()];
     found.iter().flat_map(|found| &found.lines).for_each(|range| is_used[range.clone()].fill(true));
-    let reading = Some(reading(&plan, rule, &found, &is_used));
+    let reading = Some(reading::describe(&plan, rule, &found, &is_used));
     let warnings =
         if rule == Rule::Tables { table_slips::warnings(file, &plan, &is_used) } else { Vec::new() };
     let checks = case::into_checks(file, context::surround(&plan, rule, found, &is_used));
@@ -91,31 +92,14 @@ pub(crate) fn read_markdown(file: &str, text: &str) -> Result<CheckFile, Diagnos
 
 fn first_rule_with_cases(plan: &Plan) -> Option<(Rule, Vec<Found>)> {
     let some = |rule, found: Vec<Found>| (!found.is_empty()).then_some((rule, found));
-    some(Rule::Sections, section_cases::find(plan)).or_else(|| {
-        let (rows, checkboxes) = (table_cases::find(plan, Naming::Any), checklist::find(plan));
-        // A table headed "Action | Expected" may be the plan, or only a reference beside a checklist.
-        let is_table_plan =
-            rows.len() > checkboxes.len() || !table_cases::find(plan, Naming::Usual).is_empty();
-        if is_table_plan { some(Rule::Tables, rows) } else { some(Rule::Checklist, checkboxes) }
-    })
-}
-
-/// Which rule was used, and what it left out.
-fn reading(plan: &Plan, rule: Rule, found: &[Found], is_used: &[bool]) -> String {
-    let source = match rule {
-        Rule::Sections => "sections",
-        Rule::Tables => "tables",
-        Rule::Checklist => "checkboxes",
-    };
-    let is_checkbox = |line: &Line| line.has_checkbox && line.kind == Kind::Text;
-    let checkboxes =
-        plan.lines.iter().zip(is_used).filter(|(line, is_used)| is_checkbox(line) && !**is_used).count();
-    let rows = table_cases::find(plan, Naming::Any).iter().filter(|row| !is_used[row.lines[0].start]).count();
-    let ignored = [(checkboxes, "checkbox", "checkboxes"), (rows, "table row", "table rows")];
-    let ignored = ignored.into_iter().filter(|(count, ..)| *count > 0);
-    let ignored: String =
-        ignored.map(|(count, one, many)| format!("; {} ignored", counted(count, one, many))).collect();
-    format!("{} from {source}{ignored}", counted(found.len(), "case", "cases"))
+    let (sections, checkboxes) = (section_cases::find(plan), checklist::find(plan));
+    if !sections.is_empty() && !section_cases::are_only_remarks(plan, &sections, &checkboxes) {
+        return Some((Rule::Sections, sections));
+    }
+    let rows = table_cases::find(plan, Naming::Any);
+    // A table headed "Action | Expected" may be the plan, or only a reference beside a checklist.
+    let is_table_plan = rows.len() > checkboxes.len() || !table_cases::find(plan, Naming::Usual).is_empty();
+    if is_table_plan { some(Rule::Tables, rows) } else { some(Rule::Checklist, checkboxes) }
 }
 
 fn counted(count: usize, one: &str, many: &str) -> String {

@@ -31,6 +31,19 @@ pub(super) fn find(plan: &Plan) -> Vec<Found> {
         .collect()
 }
 
+/// Whether all that makes `cases` of sections is a label under the odd one of a checklist's `checkboxes`.
+pub(super) fn are_only_remarks(plan: &Plan, cases: &[Found], checkboxes: &[Found]) -> bool {
+    let count = |lines: &[Line]| lines.chunks(1).filter(|line| has_label(line)).count();
+    let nested =
+        checkboxes.iter().map(|it| count(&plan.lines[it.lines[0].clone()][1..])).filter(|&it| it > 0);
+    // Where most sections have such a label, their checkboxes are steps.
+    let lists = checkboxes.chunk_by(|one, next| one.section == next.section).count();
+    (cases.len() == 1 || cases.len() * 2 < lists)
+        && nested.clone().count() * 2 <= checkboxes.len()
+        && nested.sum::<usize>() == count(plan.lines)
+        && !plan.sections.iter().any(|it| it.opens_in_bold() || is_steps_or_expected(it))
+}
+
 /// For each section that is named as a part, the section that it is a part of.
 fn owners(plan: &Plan) -> Vec<Option<usize>> {
     let mut counts = HashMap::new();

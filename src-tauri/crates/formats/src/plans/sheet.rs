@@ -3,7 +3,6 @@
 use super::case::{self, Case};
 use super::columns::{Columns, Row};
 use super::{counted, file_stem, sheet_slips};
-use crate::outline::clipped;
 use crate::text::with_plain_spaces;
 use countersign_model::{CheckFile, CheckKind, Diagnostic, without_escapes};
 
@@ -110,12 +109,6 @@ fn cases(header: &Row, rows: &[Row], columns: &Columns) -> (Vec<Case>, usize) {
 
 fn read_case(header: &Row, rows: &[Row], columns: &Columns) -> Case {
     let first = &rows[0];
-    let steps = columns
-        .preconditions(first)
-        .into_iter()
-        .chain(rows.iter().flat_map(|row| columns.steps_and_results(row)));
-    let notes =
-        columns.notes.iter().filter(|&at| !columns.title.contains(at) && !first.get(&[*at]).is_empty());
     let groups = first.get(&columns.group).split(['/', '>']).map(str::trim).filter(|group| !group.is_empty());
     Case {
         id: Some(first.get(&columns.id))
@@ -124,10 +117,8 @@ fn read_case(header: &Row, rows: &[Row], columns: &Columns) -> Case {
         title: case::title(first.get(&columns.title)),
         line: first.line,
         headings: groups.map(str::to_owned).collect(),
-        steps: steps.filter_map(|(field, value)| case::step(field, &value)).collect(),
-        context: notes
-            .map(|&at| format!("**{}**: {}", clipped(header.get(&[at])), first.get(&[at])))
-            .collect(),
+        steps: columns.case_steps(rows),
+        context: columns.notes(&header.cells, rows),
         source: rows.iter().flat_map(|row| row.named_cells(&header.cells)).collect::<Vec<_>>().join("\n"),
         ..Case::default()
     }

@@ -7,7 +7,8 @@ use super::section::{Plan, Section};
 use super::table::Table;
 use super::{Found, cell, is_one_of, key};
 use crate::outline::{Value, clipped};
-use countersign_model::{Field, Step};
+use countersign_model::Field;
+use std::slice;
 
 /// What a steps column may be called.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +88,8 @@ fn whole(plan: &Plan, section: usize, table: &Table, columns: &Columns) -> Found
         id: cell(&columns.id).filter(|id| is_case_id(id)),
         title: cell(&columns.title).unwrap_or_else(|| clipped(heading)),
         line: plan.lines[table.lines.start].number,
-        steps: table.rows.iter().flat_map(|row| row_steps(row, columns)).collect(),
+        steps: columns.case_steps(&table.rows),
+        context: columns.notes(&table.header, &table.rows),
         source: plan.source(table.lines.clone()).to_owned(),
         ..Case::default()
     };
@@ -107,7 +109,8 @@ fn each_row(plan: &Plan, section: usize, table: &Table, columns: &Columns) -> Ve
                 group = filled().next().map(|it| case::title(it))
             }
             Some(last) if is_unnamed && last.case.id.is_some() => {
-                last.case.steps.extend(row_steps(row, columns));
+                last.case.steps.extend(columns.case_steps(slice::from_ref(row)));
+                last.case.context.extend(columns.notes(&table.header, slice::from_ref(row)));
                 last.lines.push(index..index + 1);
             }
             _ => {
@@ -147,13 +150,8 @@ fn row_case(table: &Table, row: &Row, columns: &Columns) -> Case {
         id: id.cloned(),
         title: named.map(|at| &cells[at]).or(id).map_or_else(|| "Untitled case".to_owned(), String::clone),
         line: row.line,
-        steps: row_steps(row, columns).collect(),
+        steps: columns.case_steps(slice::from_ref(row)),
         context: others.collect(),
         ..Case::default()
     }
-}
-
-fn row_steps(row: &Row, columns: &Columns) -> impl Iterator<Item = Step> + use<> {
-    let all = columns.preconditions(row).into_iter().chain(columns.steps_and_results(row));
-    all.filter_map(|(field, value)| case::step(field, &value))
 }

@@ -17,6 +17,7 @@ fn each_expected_result_is_asked_right_after_its_step() {
         "### Steps\n1. Open\n2. Save\n### Expected Results\n1. A form\n2. A row\n### Notes\nSlow.",
         "- **Action:** Open\n- **Expected:** A form\n- **Action:** Save\n- **Expected:** A row\n- **Status:** Pass",
         "- Open\n- **Expected** A form\n- Save\n- **Expected** A row",
+        "Steps:\n1. Open\n   > **Expected:** A form\n2. Save\n\n> Expected:\n>\n> - A row\n>\n> **Note:** Slow",
         "Open\n\nExpected: A form\n\nSave\n\nExpected: A row\nresult: pass",
         "**Steps:**\n\n| Step | Action | Expected |\n|---|---|---|\n| 1 | Open | A form |\n| 2 | Save | A row |",
     ];
@@ -116,6 +117,24 @@ fn surrounding_prose_is_shown_beside_the_case_and_leftovers_are_counted() {
     assert!(["A test account", "Use the demo shop.", "Totals"].iter().all(|text| context.contains(text)));
     assert!(!context.contains("Emptying") && !context.contains("Steps:"), "{context}");
     assert_eq!(found.reading.as_deref(), Some("2 cases from sections; 2 checkboxes ignored"));
+}
+
+#[test]
+fn sections_that_look_like_cases_and_are_none_are_pointed_out() {
+    let found = read_plan(
+        "## Reset\n1. Ask\n## Refund\n**Step**: Ask\n**Pass criteria:** Paid\n## Pay\nSteps: Pay\n### On a phone\n1. Turn it\n\
+         ## Contents\n1. [Pay](#pay)\n## Prerequisites\n1. Install\n## About\nWords.\n",
+    );
+    assert_eq!(found.reading.unwrap(), "1 case from sections; 2 sections with steps ignored (lines 1, 3)");
+}
+
+#[test]
+fn a_result_under_the_odd_checkbox_leaves_a_checklist_as_it_is() {
+    let list = "- [ ] Open\n- [ ] Save\n  - Expected: A row\n";
+    let found = read_plan(&format!("## Add\n{list}## Leave\n- [ ] Quit\n"));
+    assert_eq!(titles(&found), ["Open", "Save", "Quit"]);
+    assert!(found.checks[1].context.as_ref().unwrap().contains("Expected: A row"));
+    assert_eq!(titles(&read_plan(&format!("## Add\n{list}## Edit\n{list}"))), ["Add", "Edit"]);
 }
 
 #[test]

@@ -74,6 +74,8 @@ fn exports_and_hand_typed_sheets_read_alike() {
         "sep=,\nTitle,Steps,Steps (Step),Steps (Expected Result)\nCafé,,Open,A form\n,,Pay,Paid",
         "title,steps_actions,steps_result\nCafé,\"1. \"\"Open\"\"\n2. \"\"Pay\"\"\n\",\"1. \"\"A form\"\"\n2. \"\"Paid\"\"\"",
         "```csv\nTest Case #,Test Scenario Title,Detailed Steps,Expected\nTC_1,Café,<ol><li>Open</li><li>Pay</li></ol>,A form<br>Paid\n```",
+        "Title,Step,Description,Expected Result\nCafé,1,Open,A form\n,2,Pay,Paid",
+        "Title,Steps,Acceptance Criteria\nCafé,Open,A form\n,Pay,Paid",
         "Name,Test Steps,Expected\nCafé,1) Open 2) Pay,A form<br>Paid",
     ];
     for sheet in sheets {
@@ -86,6 +88,24 @@ fn exports_and_hand_typed_sheets_read_alike() {
             "{sheet}"
         );
     }
+}
+
+#[test]
+fn no_cell_of_a_sheet_is_hidden() {
+    let found = read_sheet(
+        "Title,Given,Steps,Expected,Watch out,Role,Size\nPay,A card,Open,,It is slow,Guest,S\n\
+         ,A card,Pay,,It is slow\n,No card,Pay,Refused,It may hang\n",
+    );
+    assert_eq!(
+        steps(&found.checks[0]),
+        ["Setup: A card", "Action: Open", "Action: Pay", "Setup: No card", "Action: Pay", "Assert: Refused"]
+    );
+    assert_eq!(
+        found.checks[0].context.as_deref(),
+        Some(
+            "**Watch out**: It is slow\n\n**Role**: Guest · **Size**: S\n\n**Watch out** (line 4): It may hang"
+        )
+    );
 }
 
 #[test]
