@@ -271,3 +271,22 @@ pub(crate) fn require_unsigned(reader: &Reader, scope: &Scope) -> Result<()> {
         _ => Ok(()),
     }
 }
+
+/// A round's gate would not see the failure of a check that is outside the round.
+pub(crate) fn require_included<'a>(
+    reader: &Reader,
+    scope: &Scope,
+    checks: impl Iterator<Item = &'a Check>,
+) -> Result<()> {
+    let Some(name) = &scope.round else { return Ok(()) };
+    let plan = known_round(reader, name)?.plan;
+    let mut outside = checks.filter(|check| !plan.includes(&check.file, &check.key));
+    let Some(first) = outside.next() else { return Ok(()) };
+    let checks = match outside.count() {
+        0 => first.name(),
+        others => format!("{} and {others} more", first.name()),
+    };
+    let problem =
+        Diagnostic::new(&first.file, format!("round {name} does not include {checks}, so nothing was run"));
+    Err(problem.help("run it outside the round, or in a round of the whole project").into())
+}

@@ -16,7 +16,7 @@ pub use job::Job;
 pub(crate) use job::{Retry, Runner, Running, Turn};
 
 use crate::desk::host_name;
-use crate::rounds::require_unsigned;
+use crate::rounds::{require_included, require_unsigned};
 use crate::{Desk, Error, Preferences, Result};
 use context::RunContext;
 use countersign_capture::Supervisor;
@@ -99,6 +99,7 @@ impl Desk {
         let lock = self.store.lock_run(&run.id)?;
         let attempts = self.store.write(Durability::Machine, |writer| {
             require_unsigned(writer, &run.scope)?;
+            require_included(writer, &run.scope, jobs.iter().map(Job::check))?;
             writer.append(&Entry::RunStarted(Run::clone(&run)))?;
             jobs.iter().map(|job| enqueue::enqueue(writer, &run, job, &redactor)).collect::<Result<Vec<_>>>()
         })?;
