@@ -91,7 +91,7 @@ fn deleting_a_failing_task_keeps_the_gate_closed_until_a_person_retires_it() {
     states(&sandbox, &["tasks.md"], 3);
 
     sandbox.git(&["switch", "-qc", "elsewhere"]);
-    states(&sandbox, &[], 0);
+    states(&sandbox, &[], 3);
     sandbox.git(&["switch", "-q", "--detach"]);
     states(&sandbox, &[], 3);
     sandbox.git(&["switch", "-q", "main"]);
@@ -102,6 +102,28 @@ fn deleting_a_failing_task_keeps_the_gate_closed_until_a_person_retires_it() {
         .answers("retire NOTE", "retire Feature dropped")
         .exits(3);
     states(&sandbox, &[], 0);
+}
+
+#[test]
+fn a_task_that_failed_on_another_branch_is_missed_only_once_that_is_merged() {
+    let sandbox = Sandbox::with_tasks(&passing("T1"));
+    sandbox.commit();
+    sandbox.git(&["switch", "-qc", "feature"]);
+    for is_committed in [false, true] {
+        sandbox.write("tasks.md", passing("T1") + &failing("T2"));
+        if is_committed {
+            sandbox.commit();
+        }
+        sandbox.run(&["run", "tasks.md"]).exits(1);
+        sandbox.write("tasks.md", passing("T1"));
+        sandbox.commit();
+        sandbox.git(&["switch", "-q", "main"]);
+        states(&sandbox, &[], 0);
+        sandbox.git(&["switch", "-q", "feature"]);
+    }
+    sandbox.git(&["switch", "-q", "main"]);
+    sandbox.git(&["merge", "-q", "feature"]);
+    assert_eq!(states(&sandbox, &[], 3), json!({"T1": "approved", "T2": "removed"}));
 }
 
 #[test]

@@ -51,6 +51,7 @@ impl Desk {
         let mut last = self.attempts_behind(reader, key, text, scope)?;
         if text.is_none() {
             last.extend(reader.last_conclusive_attempt(key, branch, scope)?);
+            last.extend(self.open_failure(reader, key, branch, scope)?);
         }
         let mut chosen = rejections_with_their_answer(reader, self.inquiry(key, text, scope))?;
         for waiting in last.iter().filter(|summary| summary.needs_a_person()) {

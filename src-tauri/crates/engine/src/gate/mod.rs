@@ -118,12 +118,8 @@ impl Desk {
         for summary in self.removed_checks(&found, &scope)? {
             if request.files.is_empty() || request.files.contains(&summary.file) {
                 let check = self.attempt(&summary.attempt)?.check;
-                entries.push(GateEntry::new(
-                    &check,
-                    None,
-                    self.state_of_unlisted(&summary),
-                    Some(summary.attempt),
-                ));
+                let state = if self.was_never_listed(&check) { summary.state } else { GateState::Removed };
+                entries.push(GateEntry::new(&check, None, state, Some(summary.attempt)));
             }
         }
         Ok((found, entries))

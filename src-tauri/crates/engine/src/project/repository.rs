@@ -90,9 +90,14 @@ impl Project {
         self.ask_git(&["show-ref", "--verify", &format!("refs/heads/{name}")]).is_some()
     }
 
-    /// Whether `commit` may be the present one or one of its ancestors. Only a whole history can rule that out.
-    pub(crate) fn may_descend_from(&self, commit: &str) -> bool {
+    /// Whether `commit` is the present one or one of its ancestors.
+    pub(crate) fn descends_from(&self, commit: &str) -> bool {
         git::ask(&self.root, &["merge-base", "--is-ancestor", "--end-of-options", commit, "HEAD"]).is_some()
+    }
+
+    /// Only a whole history can rule that out.
+    pub(crate) fn may_descend_from(&self, commit: &str) -> bool {
+        self.descends_from(commit)
             || self.ask_git(&["rev-parse", "--is-shallow-repository"]).is_none_or(|answer| answer == "true")
     }
 

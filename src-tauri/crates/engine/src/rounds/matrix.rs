@@ -7,9 +7,11 @@ use crate::{Desk, Discovery, Error, Result};
 use countersign_model::*;
 use std::collections::HashSet;
 
-/// A check that the round still waits for, though it has left its file.
+/// A check that the round still waits for, though it is in none of its files.
 pub(super) struct Missing {
     pub(super) check: Check,
+    /// Or else it never was in one, like an ingested report.
+    pub(super) has_left: bool,
     /// In each environment.
     last: Vec<Option<AttemptSummary>>,
 }
@@ -26,11 +28,12 @@ impl Desk {
             });
             rows.push(RoundRow { check: check.clone(), cells: cells.collect::<Result<_>>()? });
         }
-        for Missing { check, last } in self.missing_from(round, &found)? {
-            let cells = scopes
-                .iter()
-                .zip(last)
-                .map(|(scope, last)| self.cell(&check.key, scope, GateState::Removed, last));
+        for Missing { check, has_left, last } in self.missing_from(round, &found)? {
+            let cells = scopes.iter().zip(last).map(|(scope, last)| {
+                let state =
+                    if has_left { GateState::Removed } else { GateState::of_check(last.as_ref(), None) };
+                self.cell(&check.key, scope, state, last)
+            });
             let cells = cells.collect::<Result<_>>()?;
             rows.push(RoundRow { check, cells });
         }
@@ -42,7 +45,7 @@ impl Desk {
         let note = non_blank(note).ok_or(Refusal::ReasonMissing)?;
         let round = self.store.read(|reader| open_round(reader, name))?;
         let missing = self.missing_from(&round, &self.checks_of_round(&round.plan)?)?;
-        let Missing { check, last } = missing
+        let Missing { check, last, .. } = missing
             .into_iter()
             .find(|missing| missing.check.key == *key)
             .ok_or(Error::NotAsked("only a check that has left the round unsigned has to be retired"))?;
@@ -86,7 +89,8 @@ impl Desk {
                 || was_deleted();
             let is_ours = round.plan.includes(&check.file, &key) && self.project.owns(&key, &check.file);
             if counts && is_ours && !found.is_invalid(&check.file, &check.id) {
-                missing.push(Missing { check, last });
+                let has_left = member.is_some() || !self.was_never_listed(&check);
+                missing.push(Missing { check, has_left, last });
             }
         }
         Ok(missing)

@@ -42,7 +42,7 @@ impl Desk {
         let found = self.checks_of_round(&round.plan)?;
         let board = self.board_of(&found, &scope)?;
         let mut missing = self.missing_from(&round, &found)?;
-        missing.retain(|missing| board.removed.iter().all(|shown| shown.key != missing.check.key));
+        missing.retain(|it| it.has_left && board.removed.iter().all(|shown| shown.key != it.check.key));
         let obstacles = missing.into_iter().map(|Missing { check, .. }| {
             Diagnostic::new(&check.file, format!("{} has left round {name} unsigned", check.name()))
                 .help("have it put back, or retire it on the round's page")

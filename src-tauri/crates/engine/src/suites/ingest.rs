@@ -9,6 +9,7 @@ use countersign_formats::results::{Dialect, ReportFormat};
 use countersign_model::suite::*;
 use countersign_model::*;
 use serde::Serialize;
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -34,9 +35,10 @@ impl Desk {
     /// Nothing is recorded unless every report can be read.
     pub async fn ingest(&self, paths: &[PathBuf], options: RunOptions) -> Result<Ingested> {
         let (root, mut gathered, mut files) = (self.project.root(), Gathered::default(), Vec::new());
+        let mut seen = HashSet::new();
         for path in paths {
             let name = self.project.name_of(path);
-            if files.iter().any(|(earlier, _)| *earlier == name) {
+            if !seen.insert(name.clone()) {
                 continue;
             }
             let report = reports::read(path, &name, Dialect::Any).map_err(|problem| {
@@ -44,6 +46,8 @@ impl Desk {
                     if path.is_file() { SuiteErrorKind::ParseError } else { SuiteErrorKind::FileError };
                 SuiteError::about(kind, &problem)
             })?;
+            // A shell's pipe has a new path each time, by which no later run could lift its failure.
+            let name = if path.is_file() { name } else { format!("(piped {})", report.format) };
             files.push((name, report.format));
             gathered.add_report(report, path, root, root);
         }
