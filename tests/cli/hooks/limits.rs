@@ -21,6 +21,28 @@ fn a_reply_over_the_limit_never_passes() {
     }
 }
 
+/// Runs `test` against a hook whose `reply` has, in place of `"many"`, more values than the memory would hold.
+#[track_caller]
+fn run_against_many_values(reply: &Value, test: Value) -> Ran {
+    let sandbox = project("PreToolUse", "cat reply.json");
+    let many = format!("[{}0]", "0,".repeat(1_100_000));
+    sandbox.write("reply.json", reply.to_string().replace(r#""many""#, &many));
+    sandbox.write_playbook(&[test]);
+    sandbox.run_within(128, &["hooks", PLAYBOOK, "--json"])
+}
+
+#[test]
+fn a_reply_of_very_many_values_is_read_for_the_fields_that_count() {
+    let reply = json!({"log": "many"}).with(permission("deny", "not here"));
+    run_against_many_values(&reply, blocking("ls", &["not here"])).exits(0);
+}
+
+#[test]
+fn an_updated_input_of_very_many_values_never_passes() {
+    let reply = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {"a": "many"}}});
+    run_against_many_values(&reply, advisory("ls", &[])).exits(1).prints("more than 250,000 values");
+}
+
 #[test]
 fn a_pattern_that_backtracks_without_end_is_refused_by_name() {
     let sandbox = project("PreToolUse", &format!("echo {} >&2; exit 2", "a".repeat(60)));

@@ -1,9 +1,12 @@
 //! What a hook's exit code and output mean.
 
+mod object;
+
 use super::startup::{failure_to_start, last_words};
-use super::{Fields, Handler, HookEvent};
+use super::{Fields, Handler, HookEvent, excerpt};
+use crate::{MAX_JSON_VALUES, json_values_past};
+use object::Object;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use ts_rs::TS;
 
 /// Of each of a hook's two streams.
@@ -86,6 +89,12 @@ impl HookReply {
             }
         }
         let Meaning { ruling, reason, advice, updated_input, flaw } = meaning;
+        let is_too_large =
+            updated_input.is_some_and(|json| json_values_past(MAX_JSON_VALUES, json).is_some());
+        let too_large = || "replied with an updatedInput of more than 250,000 values".to_owned();
+        let breakdown = breakdown.or_else(|| is_too_large.then(too_large));
+        let updated_input =
+            updated_input.filter(|_| !is_too_large).and_then(|json| serde_json::from_str(json).ok());
         let messages = reason.into_iter().chain(advice).collect();
         let (command, file) = (handler.action.describe(), handler.file.clone());
         Self { command, file, output, ruling, messages, updated_input, breakdown, flaw }
@@ -107,21 +116,22 @@ impl HookReply {
 }
 
 #[derive(Default)]
-struct Meaning {
+struct Meaning<'a> {
     ruling: Option<HookRuling>,
     /// For the ruling.
     reason: Option<String>,
     advice: Vec<String>,
-    updated_input: Option<Fields>,
+    /// As JSON.
+    updated_input: Option<&'a str>,
     flaw: Option<String>,
 }
 
-impl Meaning {
+impl<'a> Meaning<'a> {
     fn flawed(flaw: impl Into<String>) -> Self {
         Self { flaw: Some(flaw.into()), ..Self::default() }
     }
 
-    fn of(event: &HookEvent, output: &HookOutput) -> Self {
+    fn of(event: &HookEvent, output: &'a HookOutput) -> Self {
         match output.exit {
             HookExit::Code { code } => Self::of_exit(event, code, output),
             HookExit::TimedOut { seconds } => {
@@ -132,9 +142,9 @@ impl Meaning {
         }
     }
 
-    fn of_exit(event: &HookEvent, code: i32, output: &HookOutput) -> Self {
+    fn of_exit(event: &HookEvent, code: i32, output: &'a HookOutput) -> Self {
         let stdout = output.stdout.trim();
-        let mut meaning = match serde_json::from_str::<Fields>(stdout) {
+        let mut meaning = match serde_json::from_str::<Object>(stdout) {
             Ok(json) => Self::of_json(event, &json)
                 .unwrap_or_else(|cause| Self::flawed(format!("its reply is void: {cause}"))),
             Err(_) if !matches!(code, 0 | 2) => Self::default(),
@@ -192,25 +202,25 @@ impl Meaning {
     }
 
     /// The error is why the whole reply is void.
-    fn of_json(event: &HookEvent, json: &Fields) -> Result<Self, String> {
+    fn of_json(event: &HookEvent, json: &Object<'a>) -> Result<Self, String> {
         let mut meaning = Self {
             ruling: choice(json, "decision", &[("block", HookRuling::Deny), ("approve", HookRuling::Allow)])
                 .map_err(|cause| format!("the top-level {cause}"))?,
             reason: text(json, "reason"),
             ..Self::default()
         };
-        if json.contains_key("permissionDecision") || json.contains_key("additionalContext") {
+        if json.has("permissionDecision") || json.has("additionalContext") {
             let flaw = "permissionDecision and additionalContext count only inside hookSpecificOutput";
             meaning.add_flaw(flaw);
         }
         if meaning.ruling.take_if(|ruling| *ruling == HookRuling::Deny).is_some() {
             meaning.block(event);
         }
-        if let Some(specific) = json.get("hookSpecificOutput").filter(|it| !it.is_null()) {
-            meaning
-                .read_specific(event, specific.as_object().ok_or("hookSpecificOutput is not an object")?)?;
+        if json.json("hookSpecificOutput").is_some() {
+            let specific = json.get("hookSpecificOutput").ok_or("hookSpecificOutput is not an object")?;
+            meaning.read_specific(event, &specific)?;
         }
-        if json.get("continue") == Some(&Value::Bool(false)) {
+        if json.get("continue") == Some(false) {
             meaning.ruling = Some(HookRuling::Deny);
             meaning.advice.extend(text(json, "stopReason"));
         }
@@ -218,7 +228,7 @@ impl Meaning {
         Ok(meaning)
     }
 
-    fn read_specific(&mut self, event: &HookEvent, specific: &Fields) -> Result<(), String> {
+    fn read_specific(&mut self, event: &HookEvent, specific: &Object<'a>) -> Result<(), String> {
         use HookRuling::*;
         match text(specific, "hookEventName") {
             None => return Err(format!("hookSpecificOutput lacks \"hookEventName\": \"{event}\"")),
@@ -227,19 +237,19 @@ impl Meaning {
             }
             Some(_) => {}
         }
-        match (event, specific.get("decision").and_then(Value::as_object)) {
+        match (event, &specific.get::<Object>("decision")) {
             (HookEvent::PreToolUse, _) => {
                 let rulings = [("allow", Allow), ("ask", Ask), ("defer", Defer), ("deny", Deny)];
                 self.ruling = choice(specific, "permissionDecision", &rulings)?.or(self.ruling);
                 self.reason = text(specific, "permissionDecisionReason").or(self.reason.take());
-                self.updated_input = specific.get("updatedInput").and_then(Value::as_object).cloned();
+                self.updated_input = specific.json("updatedInput");
             }
             (HookEvent::PermissionRequest, Some(decision)) => {
                 self.ruling =
                     choice(decision, "behavior", &[("allow", Allow), ("deny", Deny)])?.or(self.ruling);
                 self.reason = text(decision, "message").or(self.reason.take());
             }
-            _ if specific.contains_key("permissionDecision") => {
+            _ if specific.has("permissionDecision") => {
                 self.add_flaw(&format!(
                     "{event} ignores permissionDecision; it takes \"decision\": \"block\""
                 ));
@@ -255,16 +265,17 @@ fn said(text: &str) -> Option<String> {
     Some(text.trim()).filter(|text| !text.is_empty()).map(str::to_owned)
 }
 
-fn text(json: &Fields, key: &str) -> Option<String> {
-    said(json.get(key)?.as_str()?)
+fn text(json: &Object, key: &str) -> Option<String> {
+    said(&json.get::<String>(key)?)
 }
 
-fn choice(json: &Fields, key: &str, choices: &[(&str, HookRuling)]) -> Result<Option<HookRuling>, String> {
-    let Some(value) = json.get(key).filter(|value| !value.is_null()) else { return Ok(None) };
-    let chosen = choices.iter().find(|(name, _)| value == name);
+fn choice(json: &Object, key: &str, choices: &[(&str, HookRuling)]) -> Result<Option<HookRuling>, String> {
+    let Some(value) = json.json(key) else { return Ok(None) };
+    let word = json.get::<String>(key);
+    let chosen = choices.iter().find(|(name, _)| word.as_deref() == Some(name));
     chosen.map(|&(_, ruling)| Some(ruling)).ok_or_else(|| {
         let names: Vec<_> = choices.iter().map(|(name, _)| format!("\"{name}\"")).collect();
-        format!("\"{key}\": {value} is not valid, since it takes only {}", names.join(" or "))
+        format!("\"{key}\": {} is not valid, since it takes only {}", excerpt(value), names.join(" or "))
     })
 }
 

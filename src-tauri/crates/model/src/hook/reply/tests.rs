@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::hook::{HandlerAction, Matcher};
-use serde_json::json;
+use serde_json::{Value, json};
 
 fn handler(command: &str) -> Handler {
     Handler {
