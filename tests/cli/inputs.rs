@@ -90,6 +90,60 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn very_many_tiny_values_are_refused_before_they_become_a_tree() {
+    let [_, _, _, playbook, hook_settings, request, settings] = TEXTS;
+    let zeros = |count| format!("[{}0]", "0,".repeat(count));
+    let cases = [
+        (playbook, zeros(2_100_000), "limit of 2 million JSON values"),
+        (playbook, format!(r#"[{{"hook_input": {}}}]"#, zeros(300_000)), "250,000 JSON values in one test"),
+        (hook_settings, format!(r#"{{"statusLine": {}}}"#, zeros(60_000)), "limit of 50,000 JSON values"),
+        (request, format!(r#"{{"a": {}}}"#, zeros(300_000)), "too large"),
+        (settings, format!("a = {}", zeros(600_000)), "limit of 1 MB"),
+    ];
+    for (input, text, cause) in cases {
+        let sandbox = project_without(input.0);
+        sandbox.write(input.0, text);
+        assert_refused(&sandbox, input, cause);
+    }
+}
+
+#[test]
+fn a_long_list_inside_a_report_is_not_held() {
+    let (sandbox, many) = (Sandbox::new(), r#""","#.repeat(1_100_000));
+    let test = format!(r#"{{"name": "adds", "status": "passed", "trace": [{many} ""]}}"#);
+    let summary = format!(r#"{{"failed": 0, "extra": [{many} ""]}}"#);
+    sandbox.write("report.json", format!(r#"{{"results": {{"summary": {summary}, "tests": [{test}]}}}}"#));
+    sandbox.run_within(60, &["ingest", "report.json"]).exits(0).prints("1 passed");
+}
+
+#[test]
+fn too_many_checks_lines_or_cells_are_refused_before_the_memory_is_taken() {
+    let [tasks, plan, sheet, playbook, ..] = TEXTS;
+    let cases = [
+        (plan, "[ ] a\n".repeat(160_000), 150_001, "150,000 checks"),
+        (tasks, "- a\n".repeat(1_100_000), 1_000_001, "1 million list items"),
+        (tasks, "\n".repeat(4_100_000), 4_000_001, "4 million lines"),
+        (sheet, format!("Title,Steps\n{}", "a\nb\n".repeat(80_000)), 150_002, "150,000 checks"),
+        (sheet, format!("Title,Steps\n{}", "a\n".repeat(1_100_000)), 1_000_001, "1 million list items"),
+        (sheet, ",".repeat(5_100_000), 1, "5 million cells"),
+        (playbook, format!("[{}{{}}]", "{},\n".repeat(160_000)), 150_001, "150,000 checks"),
+    ];
+    for ((file, arguments), text, line, limit) in cases {
+        let sandbox = Sandbox::new();
+        sandbox.write(file, text);
+        let refused = sandbox.run_within(160, arguments).exits(2);
+        refused.says(&format!("{file}:{line}\n")).says(&format!("limit of {limit}")).says("split it");
+    }
+}
+
+#[test]
+fn a_listing_takes_a_few_kilobytes_a_check() {
+    let sandbox = Sandbox::new();
+    sandbox.write("plan.md", (0..10_000).map(|number| format!("- [ ] a{number}\n")).collect::<String>());
+    sandbox.run_within(64, &["list", "--json", "plan.md"]).exits(0).prints("10000 cases");
+}
+
+#[test]
 fn yaml_aliases_cannot_multiply_without_bound() {
     let level = |level: u32| format!("a{level}: &a{level} [{}]\n", format!("*a{}, ", level - 1).repeat(9));
     let long = format!("a0: &a0 {}\na1: [{}]\n", "x".repeat(1 << 20), "*a0, ".repeat(2000));

@@ -3,6 +3,7 @@
 mod checks;
 pub mod hooks;
 mod ids;
+mod limits;
 mod outline;
 pub mod plans;
 pub mod report;

@@ -4,7 +4,8 @@ use crate::exit::Outcome;
 use crate::invocation::Invocation;
 use crate::output;
 use countersign_engine::Discovery;
-use countersign_model::{Check, CheckFile, CheckKind, Step, StepBody};
+use countersign_model::{Check, CheckFile, CheckKind, Diagnostic, Step, StepBody};
+use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 
@@ -63,15 +64,33 @@ fn print_steps_for_a_person(file: &CheckFile) {
     }
 }
 
-pub(crate) fn listing_json(found: &Discovery) -> Value {
+#[derive(Serialize)]
+struct Listing<'a> {
+    checks: Vec<Listed<'a>>,
+    problems: Vec<&'a Diagnostic>,
+    warnings: Vec<&'a Diagnostic>,
+    files: Vec<Value>,
+    suggested_plans: &'a [String],
+}
+
+/// Becomes a tree only while it is written, since that takes many times the memory of the check.
+struct Listed<'a>(&'a Check);
+
+impl Serialize for Listed<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        check_json(self.0).serialize(serializer)
+    }
+}
+
+pub(crate) fn listing_json(found: &Discovery) -> impl Serialize {
     let files = || found.sources.iter().map(|source| &source.file);
-    json!({
-        "checks": files().flat_map(|file| &file.checks).map(check_json).collect::<Vec<_>>(),
-        "problems": found.all_problems().collect::<Vec<_>>(),
-        "warnings": found.all_warnings().collect::<Vec<_>>(),
-        "files": files().map(|it| json!({"file": it.file, "kind": it.kind, "reading": it.reading})).collect::<Vec<_>>(),
-        "suggested_plans": found.suggested_plans,
-    })
+    Listing {
+        checks: files().flat_map(|file| &file.checks).map(Listed).collect(),
+        problems: found.all_problems().collect(),
+        warnings: found.all_warnings().collect(),
+        files: files().map(|it| json!({"file": it.file, "kind": it.kind, "reading": it.reading})).collect(),
+        suggested_plans: &found.suggested_plans,
+    }
 }
 
 fn check_json(check: &Check) -> Value {

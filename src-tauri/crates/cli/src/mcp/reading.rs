@@ -28,7 +28,7 @@ impl Server {
     async fn list_checks(&self, Parameters(arguments): Parameters<ListChecks>) -> Reply {
         let found = self.session.project.checks(&self.session.names(&arguments.files))?.require_checks();
         if arguments.detail {
-            return Ok(reply(&listing_json(&found)));
+            return Ok(reply(&json!(listing_json(&found))));
         }
         let checks = || found.sources.iter().flat_map(|source| &source.file.checks);
         let brief = |it: &Check| json!({"id": it.id, "title": it.title, "classification": it.classification, "file": it.file, "key": it.key});

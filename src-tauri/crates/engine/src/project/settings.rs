@@ -10,6 +10,8 @@ use std::ops::Range;
 use toml_edit::{Array, DocumentMut};
 
 pub(crate) const SETTINGS_FILE: &str = "countersign.toml";
+/// The parser may take two hundred bytes for each.
+const MAX_TOML_BYTES: usize = 1 << 20;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]
@@ -75,7 +77,16 @@ impl Project {
     }
 
     fn settings_text(&self) -> Result<String> {
-        if self.root.join(SETTINGS_FILE).exists() { self.read_text(SETTINGS_FILE) } else { Ok(String::new()) }
+        if !self.root.join(SETTINGS_FILE).exists() {
+            return Ok(String::new());
+        }
+        let text = self.read_text(SETTINGS_FILE)?;
+        if text.len() > MAX_TOML_BYTES {
+            let problem =
+                Diagnostic::new(SETTINGS_FILE, "this is larger than the limit of 1 MB for settings");
+            return Err(problem.help("keep only Countersign's own settings in it").into());
+        }
+        Ok(text)
     }
 }
 

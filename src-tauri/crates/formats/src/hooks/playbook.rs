@@ -3,6 +3,7 @@
 use super::unique_keys::{self, UniqueKeys};
 use super::{IsCommand, check, entry, json};
 use crate::ids::Ids;
+use crate::limits::{CHECKS, PLAYBOOK_VALUES, TEST_VALUES};
 use countersign_model::hook::{HookTest, Subject};
 use countersign_model::{Check, CheckFile, CheckKey, CheckKind, Diagnostic};
 use serde_json::Value;
@@ -42,20 +43,24 @@ pub fn is_playbook(text: &str) -> bool {
 
 /// `text` comes from [`crate::text::decode`].
 pub fn read_playbook(file: &str, text: &str, is_command: IsCommand) -> Result<Playbook, Diagnostic> {
-    let values: Vec<Value> = json::parse(file, text, SHAPE)?;
-    let sources: Vec<&RawValue> = json::parse(file, text, SHAPE)?;
+    PLAYBOOK_VALUES.check_json(file, text, 1)?;
     json::parse::<UniqueKeys>(file, text, unique_keys::HELP)?;
-    if values.is_empty() {
+    let sources: Vec<&RawValue> = json::parse(file, text, SHAPE)?;
+    if sources.is_empty() {
         return Err(Diagnostic::new(file, "the playbook has no tests").help(SHAPE));
     }
-    let mut reader = Reader { file, is_command, ids: Ids::default(), keys: Ids::default() };
-    let (mut line, mut counted) = (1, 0);
-    let mut entries = Vec::new();
-    for ((position, value), source) in (1..).zip(&values).zip(sources) {
+    let lines = sources.iter().scan((1, 0), |(line, counted), source| {
         let start = source.get().as_ptr().addr() - text.as_ptr().addr();
-        line += text[counted..start].matches('\n').count() as u32;
-        counted = start;
-        entries.push(reader.entry(position, value, line));
+        *line += text[*counted..start].matches('\n').count() as u32;
+        *counted = start;
+        Some(*line)
+    });
+    CHECKS.check(file, lines.clone())?;
+    let mut reader = Reader { file, is_command, ids: Ids::default(), keys: Ids::default() };
+    let mut entries = Vec::with_capacity(sources.len());
+    for ((position, source), line) in (1..).zip(&sources).zip(lines) {
+        TEST_VALUES.check_json(file, source.get(), line)?;
+        entries.push(reader.entry(position, &json::parse(file, source.get(), SHAPE)?, line));
     }
     Ok(Playbook { file: file.to_owned(), entries })
 }

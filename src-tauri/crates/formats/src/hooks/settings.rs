@@ -2,6 +2,7 @@
 
 use super::json;
 use super::unique_keys::{self, UniqueKeys};
+use crate::limits::SETTINGS_VALUES;
 use countersign_model::Diagnostic;
 use countersign_model::hook::{Handler, HandlerAction, HookEvent, HookSettings, Matcher};
 use serde::Deserialize;
@@ -85,6 +86,7 @@ impl Hook {
 
 /// `text` comes from [`crate::text::decode`].
 pub fn read_settings(file: &str, text: &str) -> Result<HookSettings, Diagnostic> {
+    SETTINGS_VALUES.check_json(file, text, 1)?;
     let written: Settings = json::parse(file, text, SHAPE)?;
     json::parse::<UniqueHooks>(file, text, unique_keys::HELP)?;
     let mut settings = HookSettings { disable_all: written.disable_all_hooks, ..HookSettings::default() };

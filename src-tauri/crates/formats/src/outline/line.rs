@@ -95,6 +95,14 @@ impl<'a> Line<'a> {
         matches!(self.kind, Kind::Text | Kind::Fence) && (self.bullet.is_some() || self.has_checkbox)
     }
 
+    /// Whether it is a list item, a heading, a bold line or a table's row.
+    pub(super) fn may_open_something(&self) -> bool {
+        self.is_item()
+            || matches!(self.kind, Kind::Heading(_))
+            || self.text.starts_with("**")
+            || self.text.contains('|')
+    }
+
     pub(crate) fn is_numbered(&self) -> bool {
         matches!(self.bullet, Some(Bullet::Number(_)))
     }

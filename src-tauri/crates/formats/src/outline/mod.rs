@@ -15,6 +15,7 @@ pub(crate) use label::{Label, is_one_of, key};
 pub(crate) use line::{Bullet, Kind, Line};
 pub(crate) use value::{Part, Value};
 
+use crate::limits::{ITEMS, LINES};
 use countersign_model::Diagnostic;
 use hidden::Hidden;
 use pulldown_cmark::{Event, Options, Parser};
@@ -24,38 +25,44 @@ const MAX_NAME_BYTES: usize = 500;
 
 /// The lines of `text`. A fence, a comment or front matter is one entry, however long.
 pub(crate) fn lines<'a>(file: &str, text: &'a str) -> Result<Vec<Line<'a>>, Diagnostic> {
-    let source = source_lines(text);
-    if let Some(line) = first_too_deep(&source) {
+    let mut lines = source_lines(file, text)?;
+    if let Some(line) = first_too_deep(&lines) {
         return Err(Diagnostic::new(file, format!("lists or quotes are nested more than {MAX_DEPTH} deep"))
             .at(line.number)
             .help("flatten the nesting"));
     }
-    let hidden = Hidden::find(text, &source);
-    let mut lines = Vec::with_capacity(source.len());
-    let mut rest = source.as_slice();
-    while let Some(&first) = rest.first() {
+    let hidden = Hidden::find(text, &lines);
+    // The entries overwrite the source lines that have been read, since a line takes more memory than its text.
+    let (mut entries, mut read) = (0, 0);
+    while let rest @ &[first, ..] = &lines[read..] {
         let (line, count) = match hidden.block(rest) {
             Some((kind, count)) => {
                 (Line { kind, raw: &text[first.start..rest[count - 1].end()], ..first }, count)
             }
-            None => underlined_heading(lines.last(), rest).unwrap_or_else(|| (hidden.trim(first), 1)),
+            None => {
+                underlined_heading(lines[..entries].last(), rest).unwrap_or_else(|| (hidden.trim(first), 1))
+            }
         };
-        lines.push(line);
-        rest = &rest[count..];
+        lines[entries] = line;
+        (entries, read) = (entries + 1, read + count);
     }
+    lines.truncate(entries);
     Ok(lines)
 }
 
-fn source_lines(text: &str) -> Vec<Line<'_>> {
-    let mut start = 0;
-    let lines = text.split('\n').zip(1..).map(|(raw, number)| {
+fn source_lines<'a>(file: &str, text: &'a str) -> Result<Vec<Line<'a>>, Diagnostic> {
+    LINES.check_text(file, text, b'\n')?;
+    let (mut lines, mut start, mut items) = (Vec::new(), 0, 0);
+    for (raw, number) in text.split('\n').zip(1..) {
         let line = Line::new(raw, number, start);
+        items += usize::from(line.may_open_something());
+        ITEMS.check_count(file, items, number)?;
+        lines.push(line);
         start += raw.len() + 1;
-        line
-    });
-    let lines: Vec<_> = lines.collect();
+    }
     let margin = lines.iter().filter(|line| line.kind != Kind::Blank).map(|line| line.indent).min();
-    lines.into_iter().map(|line| line.inside(margin.unwrap_or(0))).collect()
+    lines.iter_mut().for_each(|line| *line = line.inside(margin.unwrap_or(0)));
+    Ok(lines)
 }
 
 fn first_too_deep<'a>(lines: &'a [Line<'a>]) -> Option<&'a Line<'a>> {

@@ -78,6 +78,7 @@ pub(super) fn into_checks(file: &str, cases: Vec<Case>) -> Vec<Check> {
             case.steps
                 .insert(at, Step { field: Field::Assert, text, line: case.line, body: StepBody::Human });
         }
+        case.steps.shrink_to_fit();
         let id = claim_id(&case, &mut ids);
         let mut check = Check {
             line: case.line,

@@ -3,6 +3,7 @@
 use super::Found;
 use super::case::{self, Case};
 use super::section::Plan;
+use crate::limits::CHECKS;
 use crate::outline::{Kind, Line, Value, clipped};
 use std::ops::Range;
 
@@ -18,7 +19,7 @@ pub(super) fn find(plan: &Plan) -> Vec<Found> {
             } else if line.is_paragraph() && line.indent == 0 {
                 outer.clear();
             }
-            if line.has_checkbox && !line.text.is_empty() {
+            if line.has_checkbox && !line.text.is_empty() && !CHECKS.is_passed(found.len()) {
                 let (case, own) = read(plan, index..lines.end);
                 let headings = outer.iter().map(|item| case::title(&clipped(item.text))).collect();
                 found.push(Found { case: Case { headings, ..case }, section, lines: vec![own] });

@@ -22,6 +22,7 @@ mod table_slips;
 pub use case::DEFAULT_QUESTION;
 pub(crate) use sheet::read_sheet;
 
+use crate::limits::{CELLS, CHECKS};
 use crate::outline::{self, is_one_of, key};
 use crate::text::with_plain_spaces;
 use case::Case;
@@ -73,8 +74,10 @@ pub(crate) fn read_markdown(file: &str, text: &str) -> Result<CheckFile, Diagnos
     let text = without_escapes(text);
     let text = with_plain_spaces(&text);
     let lines = outline::lines(file, &text)?;
+    CELLS.check_text(file, &text, b'|')?;
     let plan = Plan::new(file, &text, &lines);
     let (rule, found) = first_rule_with_cases(&plan).ok_or_else(|| no_cases(file))?;
+    CHECKS.check(file, found.iter().map(|found| found.case.line))?;
     let mut is_used = vec![false; lines.len()];
     found.iter().flat_map(|found| &found.lines).for_each(|range| is_used[range.clone()].fill(true));
     let reading = Some(reading::describe(&plan, rule, &found, &is_used));

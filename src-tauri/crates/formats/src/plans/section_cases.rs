@@ -5,6 +5,7 @@ use super::case::Case;
 use super::part::{Part, split_at_expected};
 use super::section::{Plan, Section};
 use super::{Found, block};
+use crate::limits::CHECKS;
 use crate::outline::Line;
 use countersign_model::{Field, StepBody};
 use std::collections::HashMap;
@@ -28,6 +29,7 @@ pub(super) fn find(plan: &Plan) -> Vec<Found> {
         .iter()
         .filter_map(|members| read(plan, members))
         .filter(|found| !is_blank_form(&found.case))
+        .take(CHECKS.most + 1)
         .collect()
 }
 

@@ -3,6 +3,7 @@
 use super::case::{self, Case};
 use super::columns::{Columns, Row};
 use super::{counted, file_stem, sheet_slips};
+use crate::limits::{CELLS, CHECKS, ITEMS};
 use crate::text::with_plain_spaces;
 use countersign_model::{CheckFile, CheckKind, Diagnostic, without_escapes};
 
@@ -25,6 +26,7 @@ pub(crate) fn read_sheet(file: &str, text: &str) -> Result<CheckFile, Diagnostic
     let Sheet { header, rows, .. } = &sheet;
     let columns = Columns::new(&header.cells, rows);
     let (cases, untitled) = cases(header, rows, &columns);
+    CHECKS.check(file, cases.iter().map(|case| case.line))?;
     if cases.is_empty() {
         let message = format!(
             "no test cases found: no row has a title in the column \"{}\"",
@@ -46,6 +48,8 @@ pub(crate) fn read_sheet(file: &str, text: &str) -> Result<CheckFile, Diagnostic
 }
 
 fn parse(file: &str, text: &str) -> Result<Sheet, Diagnostic> {
+    ITEMS.check_text(file, text, b'\n')?;
+    DELIMITERS.into_iter().try_for_each(|delimiter| CELLS.check_text(file, text, delimiter))?;
     let text = format!("{}\n{END}", with_plain_spaces(&without_escapes(text)));
     let header_with = |delimiter| {
         Some((rows(&text, delimiter).take(HEADER_WITHIN_ROWS).position(|row| is_header(&row))?, delimiter))
@@ -93,7 +97,7 @@ fn cases(header: &Row, rows: &[Row], columns: &Columns) -> (Vec<Case>, usize) {
     let mut cases = Vec::new();
     let untitled = rows.iter().take_while(|row| row.get(&columns.title).is_empty()).count();
     let mut rest = &rows[untitled..];
-    while let Some((first, later)) = rest.split_first() {
+    while let Some((first, later)) = rest.split_first().filter(|_| !CHECKS.is_passed(cases.len())) {
         let agrees = |row: &Row, column| row.get(column).is_empty() || row.get(column) == first.get(column);
         let goes_on = |row: &&Row| {
             let is_same_case =

@@ -6,6 +6,7 @@ use super::part::Part;
 use super::section::{Plan, Section};
 use super::table::Table;
 use super::{Found, cell, is_one_of, key};
+use crate::limits::CHECKS;
 use crate::outline::{Value, clipped};
 use countersign_model::Field;
 use std::slice;
@@ -23,7 +24,7 @@ pub(super) fn find(plan: &Plan, naming: Naming) -> Vec<Found> {
     let mut found = Vec::new();
     for (index, section) in plan.sections.iter().enumerate() {
         let mut lines = section.body();
-        while !lines.is_empty() {
+        while !lines.is_empty() && !CHECKS.is_passed(found.len()) {
             let table = Table::at(plan.lines, lines.clone());
             lines.start = table.as_ref().map_or(lines.start + 1, |table| table.lines.end);
             found.extend(table.into_iter().flat_map(|table| read(plan, index, &table, naming)));
@@ -101,6 +102,9 @@ fn each_row(plan: &Plan, section: usize, table: &Table, columns: &Columns) -> Ve
     let mut group = None;
     let first_steps_column = columns.steps.iter().copied().min().unwrap_or(0);
     for (row, &index) in table.rows.iter().zip(&table.row_lines) {
+        if CHECKS.is_passed(found.len()) {
+            break;
+        }
         let filled = || row.cells.iter().filter(|cell| !cell.is_empty());
         let is_unnamed =
             first_steps_column > 0 && row.cells.iter().take(first_steps_column).all(String::is_empty);

@@ -5,18 +5,59 @@ use super::json::{Countable, Counted, LossyText};
 use super::{is_above_zero, qualified};
 use countersign_model::suite::{CaseOutcome, TestResults};
 use serde::Deserialize;
-use serde_json::Value;
+use serde::de::{self, Deserializer, Visitor};
+use std::fmt;
 
 #[derive(Deserialize)]
 pub(super) struct CtrfResults {
     pub(super) tests: Counted<CtrfTest>,
-    #[serde(default)]
-    summary: Value,
+    summary: Option<Summary>,
 }
 
 impl CtrfResults {
     pub(super) fn claims_a_failure(&self) -> bool {
-        ["failed", "other"].iter().any(|key| is_above_zero(self.summary[key].to_string().trim_matches('"')))
+        self.summary.as_ref().is_some_and(|summary| summary.failed.0 || summary.other.0)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Summary {
+    failed: AboveZero,
+    other: AboveZero,
+}
+
+/// Of a count, which some producers put in quotes.
+#[derive(Default)]
+struct AboveZero(bool);
+
+impl<'de> Deserialize<'de> for AboveZero {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl Visitor<'_> for AboveZero {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a count")
+    }
+
+    fn visit_unit<E: de::Error>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    fn visit_u64<E: de::Error>(self, count: u64) -> Result<Self, E> {
+        Ok(Self(count > 0))
+    }
+
+    fn visit_f64<E: de::Error>(self, count: f64) -> Result<Self, E> {
+        Ok(Self(count > 0.0))
+    }
+
+    fn visit_str<E: de::Error>(self, count: &str) -> Result<Self, E> {
+        Ok(Self(is_above_zero(count)))
     }
 }
 

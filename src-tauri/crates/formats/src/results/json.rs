@@ -3,7 +3,7 @@
 use super::ctrf::CtrfResults;
 use super::jest::JestFile;
 use super::joined::refuse_other_report;
-use super::short_strings::ShortStrings;
+use super::short_strings::{MAX_STRING_BYTES, ShortStrings};
 use super::stream::TextStream;
 use super::{Dialect, Flaw, Report, ReportFormat};
 use countersign_model::suite::TestResults;
@@ -153,10 +153,12 @@ impl<'de> Visitor<'de> for LossyText {
 
     /// Some producers give a list of lines, or of names, where others give one string.
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self, A::Error> {
-        let mut lines = Vec::new();
+        let Some(Self(mut text)) = items.next_element()? else { return Ok(self) };
         while let Some(Self(line)) = items.next_element()? {
-            lines.push(line);
+            if text.len() < MAX_STRING_BYTES {
+                text.extend(["\n", &line]);
+            }
         }
-        Ok(Self(lines.join("\n")))
+        Ok(Self(text))
     }
 }

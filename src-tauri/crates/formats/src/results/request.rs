@@ -1,8 +1,8 @@
 //! A request to the coordinator, in YAML or JSON.
 
 use crate::text;
-use countersign_model::Diagnostic;
 use countersign_model::suite::{SuiteError, SuiteErrorKind, SuiteRequest};
+use countersign_model::{Diagnostic, MAX_JSON_VALUES, json_values_past};
 use serde_json::{Map, Value};
 use serde_saphyr::Error as YamlError;
 use serde_saphyr::budget::BudgetBreach;
@@ -28,7 +28,10 @@ fn parse(file: &str, bytes: &[u8]) -> Result<Map<String, Value>, Diagnostic> {
         budget: serde_saphyr::budget! { max_depth: MAX_DEPTH },
         with_snippet: false,
     };
-    let value = serde_json::from_str(&text).or_else(|_| serde_saphyr::from_str_with_options(&text, options));
+    // JSON is YAML too, so what has too many values is left to the parser that has a budget.
+    let as_json =
+        json_values_past(MAX_JSON_VALUES, &text).is_none().then(|| serde_json::from_str(&text).ok());
+    let value = as_json.flatten().map_or_else(|| serde_saphyr::from_str_with_options(&text, options), Ok);
     match value {
         Ok(Value::Object(fields)) => Ok(fields),
         Ok(Value::Null) => Ok(Map::new()),

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, Read};
 
-const MAX_STRING_BYTES: usize = 4 << 20;
+pub(super) const MAX_STRING_BYTES: usize = 4 << 20;
 
 /// Gives one byte at a time, so that it reads nothing beyond the end of the document.
 pub(super) struct ShortStrings<R> {

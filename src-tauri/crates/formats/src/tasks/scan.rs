@@ -5,6 +5,7 @@ use super::place::Place;
 use super::skipped::{self, Outside};
 use super::{Warnings, body, task};
 use crate::ids::{self, Ids};
+use crate::limits::CHECKS;
 use crate::outline::{self, Kind, Line, without_markup};
 use crate::text::with_plain_spaces;
 use countersign_model::{Check, CheckFile, CheckKey, CheckKind, Diagnostic, Field, classify};
@@ -29,6 +30,11 @@ pub(super) fn scan(file: &str, text: &str) -> Result<Scan, Diagnostic> {
         place.pass(line);
         let count = match Marker::leading(line.text).filter(|_| line.kind == Kind::Text) {
             Some(marker) => {
+                CHECKS.check_count(
+                    file,
+                    scan.found.checks.len() + scan.found.problems.len() + 1,
+                    line.number,
+                )?;
                 outside = Outside::default();
                 scan.read_task(&text, rest, &marker, &place)
             }

@@ -1,0 +1,61 @@
+//! How much one file may hold. A line, a value or a check takes far more memory than its text, so each is counted
+//! before it is built.
+
+use crate::text::line_at;
+use countersign_model::{Diagnostic, MAX_JSON_VALUES, json_values_past};
+
+/// The most that a file may have of something.
+#[derive(Clone, Copy)]
+pub(crate) struct Limit {
+    pub most: usize,
+    /// With the number as people write it.
+    described: &'static str,
+}
+
+pub(crate) const CHECKS: Limit = Limit { most: 150_000, described: "150,000 checks" };
+pub(crate) const LINES: Limit = Limit { most: 4_000_000, described: "4 million lines" };
+/// Each may become a check or a step.
+pub(crate) const ITEMS: Limit =
+    Limit { most: 1_000_000, described: "1 million list items, headings and rows" };
+pub(crate) const CELLS: Limit = Limit { most: 5_000_000, described: "5 million cells" };
+pub(crate) const PLAYBOOK_VALUES: Limit = Limit { most: 2_000_000, described: "2 million JSON values" };
+pub(crate) const TEST_VALUES: Limit =
+    Limit { most: MAX_JSON_VALUES, described: "250,000 JSON values in one test" };
+/// Lower, since each matcher is compiled.
+pub(crate) const SETTINGS_VALUES: Limit = Limit { most: 50_000, described: "50,000 JSON values" };
+
+impl Limit {
+    /// `lines` has the line of each thing that counts.
+    pub(crate) fn check(self, file: &str, mut lines: impl Iterator<Item = u32>) -> Result<(), Diagnostic> {
+        self.refuse_at(file, lines.nth(self.most))
+    }
+
+    /// `count` is of all so far, the last of them on `line`.
+    pub(crate) fn check_count(self, file: &str, count: usize, line: u32) -> Result<(), Diagnostic> {
+        self.refuse_at(file, self.is_passed(count).then_some(line))
+    }
+
+    /// A search that has found so many may stop, since they will be refused.
+    pub(crate) fn is_passed(self, count: usize) -> bool {
+        count > self.most
+    }
+
+    /// Each `separator` in `text` counts.
+    pub(crate) fn check_text(self, file: &str, text: &str, separator: u8) -> Result<(), Diagnostic> {
+        let past = memchr::memchr_iter(separator, text.as_bytes()).nth(self.most);
+        self.refuse_at(file, past.map(|offset| line_at(text, offset)))
+    }
+
+    /// Each value counts. `json` starts on `first_line` of the file.
+    pub(crate) fn check_json(self, file: &str, json: &str, first_line: u32) -> Result<(), Diagnostic> {
+        let past = json_values_past(self.most, json);
+        self.refuse_at(file, past.map(|offset| first_line - 1 + line_at(json, offset)))
+    }
+
+    fn refuse_at(self, file: &str, line: Option<u32>) -> Result<(), Diagnostic> {
+        let Some(line) = line else { return Ok(()) };
+        let problem =
+            Diagnostic::new(file, format!("the file goes past the limit of {} here", self.described));
+        Err(problem.at(line).help("make it smaller, or split it into several files"))
+    }
+}
