@@ -1,6 +1,6 @@
 //! Which attempt speaks for a check when several machines have tried it.
 
-use crate::sandbox::{Sandbox, subjective, task};
+use crate::sandbox::{PROGRAM, Sandbox, Started, subjective, task};
 use crate::terminal::Terminal;
 use std::fs;
 
@@ -85,6 +85,29 @@ fn of_two_ci_jobs_the_one_on_the_later_commit_speaks() {
     failure.1.run(&["gate"]).exits(1);
     pass.1.import(&[&failure.0, &fix.0]);
     pass.1.run(&["gate"]).exits(1);
+}
+
+#[test]
+fn each_job_of_a_later_commit_speaks_before_each_of_an_earlier() {
+    let origin = repository();
+    let matrix = |code| {
+        origin.commit();
+        [(); 3].map(|()| Sandbox::clone_of(&origin)).map(|job| (tried(&job, code, "out.zip"), job))
+    };
+    let (failures, fixes) = (matrix(1), matrix(0));
+    origin.import(&failures.iter().chain(&fixes).map(|(bundle, _)| bundle.as_str()).collect::<Vec<_>>());
+    origin.run(&["gate"]).exits(0);
+    assert_eq!(origin.count("successions"), 6);
+    origin.is_intact();
+}
+
+#[test]
+fn more_bundles_are_imported_than_can_be_open_at_once() {
+    let origin = repository();
+    let (bundle, desk) = (tried(&origin, 0, "out.zip"), Sandbox::clone_of(&origin));
+    let mut import = desk.program("prlimit");
+    import.args(["--nofile=64", PROGRAM, "import"]).args([&bundle; 100]);
+    Started::new(&mut import).wait().exits(0);
 }
 
 #[test]

@@ -4,7 +4,8 @@
 
 use crate::{AttemptSummary, CheckKey, GateState, OriginId, Standing};
 use serde::{Deserialize, Serialize};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::slice;
 
 /// Where an attempt was queued. It names the attempt even in a store that was never sent it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,8 +25,13 @@ pub struct Succession {
 /// The successions of one check.
 #[derive(Default)]
 pub struct Precedence {
-    by_later_origin: HashMap<OriginId, Vec<(u64, ChainPlace)>>,
+    /// From the later end of each link to the earlier.
+    backwards: Links,
+    forwards: Links,
 }
+
+/// For each origin and sequence number, the places that its links lead to.
+type Links = HashMap<OriginId, BTreeMap<u64, Vec<ChainPlace>>>;
 
 /// For each origin, the sequence number up to which everything lies in the past.
 pub struct Past<'a>(HashMap<&'a OriginId, u64>);
@@ -36,12 +42,25 @@ impl Past<'_> {
     }
 }
 
+/// For each origin, the sequence number from which everything lies in the future.
+pub struct Aftermath<'a>(HashMap<&'a OriginId, u64>);
+
+impl Aftermath<'_> {
+    pub fn holds(&self, place: &ChainPlace) -> bool {
+        self.0.get(&place.origin).is_some_and(|&start| place.sequence >= start)
+    }
+}
+
 impl Precedence {
     pub fn add(&mut self, earlier: ChainPlace, later: ChainPlace) {
-        self.by_later_origin.entry(later.origin).or_default().push((later.sequence, earlier));
+        let link = |links: &mut Links, from: ChainPlace, to| {
+            links.entry(from.origin).or_default().entry(from.sequence).or_default().push(to);
+        };
+        link(&mut self.backwards, later.clone(), earlier.clone());
+        link(&mut self.forwards, earlier, later);
     }
 
-    /// All that came before any of `places`.
+    /// All that came before any of `places`. It follows each link once at most.
     pub fn before<'a>(&'a self, places: impl IntoIterator<Item = &'a ChainPlace>) -> Past<'a> {
         let mut past: HashMap<&OriginId, u64> = HashMap::new();
         let mut followed: HashMap<&OriginId, u64> = HashMap::new();
@@ -50,35 +69,108 @@ impl Precedence {
         while let Some((ChainPlace { origin, sequence }, past_end)) = open.pop() {
             past.entry(origin).and_modify(|end| *end = past_end.max(*end)).or_insert(past_end);
             let done = followed.entry(origin).or_default();
-            let links = self.by_later_origin.get(origin).into_iter().flatten();
-            let new_links = links.filter(|(later, _)| *later > *done && later <= sequence);
-            open.extend(new_links.map(|(_, earlier)| (earlier, earlier.sequence)));
-            *done = *sequence.max(done);
+            if let Some(links) = self.backwards.get(origin).filter(|_| *done < *sequence) {
+                let reached = links.range(*done + 1..=*sequence).flat_map(|(_, earlier)| earlier);
+                open.extend(reached.map(|earlier| (earlier, earlier.sequence)));
+                *done = *sequence;
+            }
         }
         Past(past)
+    }
+
+    /// All that came after any of `places`. It follows each link once at most.
+    pub fn after<'a>(&'a self, places: impl IntoIterator<Item = &'a ChainPlace>) -> Aftermath<'a> {
+        let mut future: HashMap<&OriginId, u64> = HashMap::new();
+        let mut followed: HashMap<&OriginId, u64> = HashMap::new();
+        let mut open: Vec<_> =
+            places.into_iter().map(|place| (place, place.sequence.saturating_add(1))).collect();
+        while let Some((ChainPlace { origin, sequence }, future_start)) = open.pop() {
+            future
+                .entry(origin)
+                .and_modify(|start| *start = future_start.min(*start))
+                .or_insert(future_start);
+            let done = followed.entry(origin).or_insert(u64::MAX);
+            if let Some(links) = self.forwards.get(origin).filter(|_| *sequence < *done) {
+                let reached = links.range(*sequence..*done).flat_map(|(_, later)| later);
+                open.extend(reached.map(|later| (later, later.sequence)));
+                *done = *sequence;
+            }
+        }
+        Aftermath(future)
     }
 
     /// The `items` that none of the others came after.
     pub fn heads<T>(&self, mut items: Vec<T>, place: impl Fn(&T) -> &ChainPlace) -> Vec<T> {
         let places: Vec<ChainPlace> = items.iter().map(|item| place(item).clone()).collect();
-        let past = self.before(&places);
-        // Links that contradict each other form a circle, which must not make its attempts vanish.
-        let behind_a_head = self.before(places.iter().filter(|place| !past.holds(place)));
+        let behind_a_head = self.behind_the_heads(places.iter());
         items.retain(|item| !behind_a_head.holds(place(item)));
         items
     }
+
+    /// All that came before those of `places` that none of them came after.
+    ///
+    /// Links that contradict each other form a circle. It has no head, so its attempts do not vanish.
+    pub(crate) fn behind_the_heads<'a>(
+        &'a self,
+        places: impl Iterator<Item = &'a ChainPlace> + Clone,
+    ) -> Past<'a> {
+        let past = self.before(places.clone());
+        self.before(places.filter(|place| !past.holds(place)))
+    }
+
+    /// Puts each of `earlier` before each of `later`, unless their order is known. Returns the links that it adds.
+    pub fn order(&mut self, earlier: &[ChainPlace], later: &[ChainPlace]) -> Vec<(ChainPlace, ChainPlace)> {
+        let (past, future) = (self.before(later), self.after(later));
+        let (related, unrelated): (Vec<_>, Vec<_>) =
+            earlier.iter().cloned().partition(|place| past.holds(place) || future.holds(place));
+        let mut links = links_between(&unrelated, later);
+        links.iter().cloned().for_each(|(earlier, later)| self.add(earlier, later));
+        // What is related to one of several may not be to the others.
+        if later.len() > 1 && !related.is_empty() {
+            links.extend(later.iter().flat_map(|one| self.order(&related, slice::from_ref(one))));
+        }
+        links
+    }
 }
 
-/// Whether `later` takes the place of `earlier`, if it ran on a commit that descends from `earlier`'s.
-///
-/// A store's own attempt may have seen uncommitted work, and only a person overrules a person's rejection.
-pub fn a_later_commit_may_replace(earlier: &AttemptSummary, later: &AttemptSummary) -> bool {
-    let is_by_machine = later.decision.as_ref().is_none_or(|decision| decision.reviewer.is_none());
-    let is_signed_off_by_machine = is_by_machine && later.state.standing() == Standing::SignedOff;
-    earlier.imported
-        && (&earlier.scope.round, &earlier.scope.environment)
-            == (&later.scope.round, &later.scope.environment)
-        && !(earlier.state == GateState::Rejected && is_signed_off_by_machine)
+/// From each of `earlier` to each of `later`. Many to many go by way of a place where there is no attempt.
+fn links_between(earlier: &[ChainPlace], later: &[ChainPlace]) -> Vec<(ChainPlace, ChainPlace)> {
+    if earlier.len() * later.len() > earlier.len() + later.len() {
+        let waypoint = [ChainPlace { origin: OriginId::random(), sequence: 1 }];
+        return [links_between(earlier, &waypoint), links_between(&waypoint, later)].concat();
+    }
+    earlier.iter().flat_map(|from| later.iter().map(|to| (from.clone(), to.clone()))).collect()
+}
+
+/// All that decides whether an attempt takes another's place by running on a later commit.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CommitClaim<'a> {
+    pub scope: (Option<&'a str>, Option<&'a str>),
+    pub commit: &'a str,
+    is_imported: bool,
+    is_rejected: bool,
+    is_signed_off_by_machine: bool,
+}
+
+impl<'a> CommitClaim<'a> {
+    /// None for an attempt that ran on no commit.
+    pub fn of(attempt: &'a AttemptSummary) -> Option<Self> {
+        let is_by_machine = attempt.decision.as_ref().is_none_or(|decision| decision.reviewer.is_none());
+        Some(Self {
+            scope: (attempt.scope.round.as_deref(), attempt.scope.environment.as_deref()),
+            commit: attempt.commit.as_deref()?,
+            is_imported: attempt.imported,
+            is_rejected: attempt.state == GateState::Rejected,
+            is_signed_off_by_machine: is_by_machine && attempt.state.standing() == Standing::SignedOff,
+        })
+    }
+
+    /// Whether `later` takes its place, if that ran on a commit which descends from its own.
+    ///
+    /// A store's own attempt may have seen uncommitted work, and only a person overrules a person's rejection.
+    pub fn gives_way_to(&self, later: &Self) -> bool {
+        self.is_imported && self.scope == later.scope && !(self.is_rejected && later.is_signed_off_by_machine)
+    }
 }
 
 #[cfg(test)]
@@ -111,6 +203,34 @@ mod tests {
         let links = [(at("a", 5), at("b", 3))];
         assert_eq!(heads(&links, &[at("a", 6), at("b", 3)]).len(), 2);
         assert_eq!(heads(&links, &[at("a", 5), at("b", 2)]).len(), 2);
+    }
+
+    #[test]
+    fn the_future_of_a_place_is_whatever_has_it_in_its_past() {
+        let mut precedence = Precedence::default();
+        for (earlier, later) in [(("a", 2), ("b", 2)), (("b", 3), ("c", 1)), (("c", 3), ("a", 4))] {
+            precedence.add(at(earlier.0, earlier.1), at(later.0, later.1));
+        }
+        let all: Vec<_> = ["a", "b", "c"].iter().flat_map(|it| (1..5).map(|number| at(it, number))).collect();
+        for (one, other) in all.iter().flat_map(|one| all.iter().map(move |other| (one, other))) {
+            assert_eq!(precedence.after([one]).holds(other), precedence.before([other]).holds(one));
+        }
+    }
+
+    #[test]
+    fn many_attempts_are_put_before_many_with_one_link_each() {
+        let jobs = |name: &str| Vec::from_iter((0..50).map(|job| at(&format!("{name}{job}"), 1)));
+        let (mut precedence, old, new) = (Precedence::default(), jobs("old"), jobs("new"));
+        assert_eq!(precedence.order(&old, &new).len(), 100);
+        assert!(new.iter().all(|new| old.iter().all(|old| precedence.before([new]).holds(old))));
+        assert_eq!(precedence.heads([old.clone(), new.clone()].concat(), |place| place), new);
+        assert_eq!(precedence.order(&old, &new), []);
+    }
+
+    #[test]
+    fn an_order_that_is_known_is_not_contradicted() {
+        let links = Precedence::default().order(&[at("a", 2)], &[at("a", 1), at("b", 1)]);
+        assert_eq!(links, [(at("a", 2), at("b", 1))]);
     }
 
     #[test]

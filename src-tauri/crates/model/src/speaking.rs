@@ -4,6 +4,7 @@
 
 use crate::{AttemptSummary, CheckKey, Fingerprint, GateState, Scope, Standing, WorktreeId};
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 
 /// A check as the worktree that asks has it now.
 #[derive(Clone, Copy)]
@@ -102,6 +103,19 @@ impl Inquiry<'_> {
     fn worst(self, attempts: Vec<AttemptSummary>) -> Option<AttemptSummary> {
         worst_of(attempts, |attempt| self.worktree.has_made(attempt))
     }
+}
+
+/// The project's own gate, and each round and environment that one of `attempts` was made in.
+pub fn scopes_tried(attempts: &[AttemptSummary]) -> Vec<Scope> {
+    let scopes = attempts.iter().map(|it| (&it.scope.round, &it.scope.environment));
+    let distinct = BTreeSet::from_iter(scopes.chain([(&None, &None)])).into_iter();
+    distinct
+        .map(|(round, environment)| Scope {
+            round: round.clone(),
+            environment: environment.clone(),
+            build: None,
+        })
+        .collect()
 }
 
 /// Of attempts that nothing orders, the one that counts.

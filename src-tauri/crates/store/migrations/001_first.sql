@@ -36,6 +36,10 @@ CREATE TABLE blobs (
 
 -- Everything below is a view of the records, and can be rebuilt from them.
 
+-- Which build's rules they were derived by. Opening the store rebuilds them if those are older than its own.
+CREATE TABLE views_version (version INTEGER NOT NULL) STRICT;
+INSERT INTO views_version VALUES (0);
+
 CREATE TABLE runs (
     id TEXT PRIMARY KEY,
     record INTEGER NOT NULL,
@@ -46,7 +50,13 @@ CREATE TABLE runs (
 CREATE INDEX open_runs ON runs (id) WHERE NOT ended;
 CREATE INDEX sharded_runs ON runs (record) WHERE sharded;
 
-CREATE TABLE round_records (record INTEGER PRIMARY KEY, name TEXT NOT NULL, signs INTEGER NOT NULL) STRICT;
+CREATE TABLE round_records (
+    record INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    enrols INTEGER NOT NULL,
+    signs INTEGER NOT NULL
+) STRICT;
+CREATE INDEX round_records_by_name ON round_records (name);
 
 CREATE TABLE attempts (
     position INTEGER PRIMARY KEY, -- of its `queued` record
@@ -64,6 +74,7 @@ CREATE TABLE attempts (
     environment TEXT,
     queued_at INTEGER NOT NULL,
     latest INTEGER NOT NULL DEFAULT 1, -- no later attempt has taken its place
+    repeated INTEGER NOT NULL DEFAULT 0, -- its worktree tried again, so it can never be the latest
     task_id TEXT,
     file TEXT,
     status TEXT,
@@ -80,7 +91,12 @@ CREATE INDEX attempts_by_reviewer ON attempts (reviewer) WHERE reviewer IS NOT N
 CREATE INDEX attempts_by_run ON attempts (run);
 -- These two hold all that their queries ask about, so that a search which finds nothing reads no row.
 CREATE INDEX attempts_by_place ON attempts (key, origin, sequence, text, folder, lineage, round, environment);
-CREATE INDEX history ON attempts (position, state, status, reviewer, branch, queued_at, task_id, file, key);
+CREATE INDEX history ON attempts (
+    position, state, status, reviewer, branch, round, environment, queued_at, task_id, file, key
+);
+CREATE INDEX attempts_in_rounds ON attempts (key, round, environment, origin, sequence) WHERE round IS NOT NULL;
+CREATE INDEX rejected_attempts ON attempts (key, round, environment) WHERE state = 'rejected';
+CREATE INDEX contenders ON attempts (key) WHERE NOT repeated;
 CREATE INDEX attempts_by_retries ON attempts (retries) WHERE retries IS NOT NULL;
 CREATE INDEX latest_attempts ON attempts (key) WHERE latest;
 CREATE INDEX live_attempts ON attempts (run) WHERE live;

@@ -11,6 +11,8 @@ pub type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub enum StoreError {
     #[error("the store in {} was written by a newer Countersign (format {found}; this one reads up to {known})", .dir.display())]
     Newer { dir: PathBuf, found: u32, known: u32 },
+    #[error("the store in {} was upgraded by a newer Countersign", .0.display())]
+    NewerViews(PathBuf),
     #[error("the store is damaged: {0}")]
     Damaged(String),
     #[error("the store in {} was moved or deleted while it was in use", .0.display())]
@@ -30,7 +32,7 @@ pub enum StoreError {
 impl StoreError {
     pub fn help(&self) -> &'static str {
         match self {
-            Self::Newer { .. } => "upgrade Countersign; the store was left untouched",
+            Self::Newer { .. } | Self::NewerViews(_) => "upgrade Countersign; the store was left untouched",
             Self::Damaged(_) => {
                 "restore it from a backup, or move it aside and import your bundles into a new one"
             }

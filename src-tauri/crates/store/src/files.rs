@@ -52,7 +52,7 @@ pub(crate) fn sync(files: &[PathBuf], top: &Path) -> Result<()> {
 }
 
 /// Tells a file that is held open from any other that takes its name.
-#[derive(PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct FileId {
     device: u64,
     inode: u64,

@@ -21,11 +21,9 @@ impl Reader<'_> {
         branch: Option<&str>,
         scope: &Scope,
     ) -> Result<Option<AttemptSummary>> {
-        let condition = format!("{IS_CONCLUSIVE}
-             AND iif(:round IS NULL, branch IS NULL OR branch = :branch, round = :round AND environment IS :environment)");
-        let values =
-            named_params! { ":branch": branch, ":round": scope.round, ":environment": scope.environment };
-        self.last_attempt_where(key, &condition, values)
+        let condition = format!("{IS_CONCLUSIVE} AND (:any_branch OR branch IS NULL OR branch = :branch)");
+        let values = named_params! { ":any_branch": scope.round.is_some(), ":branch": branch };
+        self.last_among(key, self.last_of_each_origin(key, scope, &condition, values)?)
     }
 
     /// The branches on which the check has an attempt, the one with the latest first.

@@ -86,3 +86,34 @@ fn conditions(filter: &HistoryFilter) -> (String, Vec<Value>) {
     ];
     conditions.into_iter().filter_map(|(clause, value)| Some((format!(" AND {clause}"), value?))).unzip()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use countersign_model::{GateState, Status, Timestamp};
+
+    #[test]
+    fn a_filter_is_answered_from_the_index_alone() {
+        let any = || Some("any".to_owned());
+        let (clauses, values) = conditions(&HistoryFilter {
+            check: any(),
+            file: any(),
+            state: Some(GateState::Approved),
+            status: Some(Status::Pass),
+            reviewer: any(),
+            branch: any(),
+            round: any(),
+            environment: any(),
+            since: Some(Timestamp(0)),
+            until: Some(Timestamp(0)),
+            before: Some(AttemptId::random()),
+        });
+        let query = format!(
+            "EXPLAIN QUERY PLAN SELECT position FROM attempts INDEXED BY history WHERE true{clauses}"
+        );
+        let (store, _dir) = crate::tests::new_store();
+        let plan: Vec<(i64, i64, i64, String)> =
+            store.read(|reader| reader.rows(&query, params_from_iter(values))).unwrap();
+        assert!(plan[0].3.contains("COVERING INDEX history"), "{plan:?}");
+    }
+}

@@ -3,7 +3,7 @@
 use crate::{Result, StoreError, Writer};
 use countersign_model::*;
 use rusqlite::params;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 /// Leaves room to count on from, in SQLite's integers and in JSON's.
 const HIGHEST_RANK: u64 = 1 << 48;
@@ -76,7 +76,7 @@ impl Intake {
 
     /// Call it once all the bundle's records and blobs are in.
     pub fn finish(&mut self, writer: &mut Writer, sender: &str) -> Result<(), ImportError> {
-        let rewrites = writer.rewrites()?;
+        let rewrites = if self.rewritten.is_empty() { HashSet::new() } else { writer.rewrites()? };
         if let Some((header, _)) = self.rewritten.iter().find(|(_, rewrite)| !rewrites.contains(rewrite)) {
             return Err(damaged(header, "was changed"));
         }
@@ -89,8 +89,7 @@ impl Intake {
             writer.rebuild_views()?;
         }
         // The next bundle may raise the rank that this store counts on from.
-        writer.save_chain_end()?;
-        Ok(writer.refresh_touched_attempts()?)
+        Ok(writer.save_chain_end()?)
     }
 
     fn read(&mut self, header: &RecordHeader, body: &str) -> Result<Entry, ImportError> {
@@ -118,7 +117,7 @@ fn misfit(header: &RecordHeader, error: StoreError) -> ImportError {
 
 impl Writer<'_> {
     fn own_origins(&self) -> Result<u32> {
-        Ok(self.value("SELECT count(home) FROM origins", [])?.unwrap_or(0))
+        Ok(self.value("SELECT count(*) FROM origins WHERE home IS NOT NULL", [])?.unwrap_or(0))
     }
 
     /// Puts a record in its chain. Returns its position, unless it brings nothing new.

@@ -1,9 +1,7 @@
 //! Opening a store: its folder, its format version, and which chain it writes.
-//!
-//! Nothing else in this process may open the database's files: closing one would release SQLite's locks on it.
 
 use crate::files::{self, FileId};
-use crate::{Result, StoreError};
+use crate::{Reader, Result, StoreError};
 use countersign_model::OriginId;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OptionalExtension};
@@ -35,8 +33,15 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens the store in `dir`, creating or migrating it if need be.
+    /// Opens the store in `dir`, creating or upgrading it if need be.
     pub fn open(dir: &Path) -> Result<Self> {
+        let store = Self::connect(dir)?;
+        store.upgrade_views()?;
+        Ok(store)
+    }
+
+    /// Leaves its views as they are, even if an earlier build derived them.
+    pub(crate) fn connect(dir: &Path) -> Result<Self> {
         files::create_private_dir(dir)?;
         let path = dir.join(DATABASE);
         if dir.join(MADE).exists() && !path.metadata().is_ok_and(|it| it.len() >= SMALLEST_DATABASE) {
@@ -58,7 +63,12 @@ impl Store {
             migrate(&mut connection, dir)?;
         }
         let (home, file) = (identity(&path)?, FileId::of(&path).map_err(StoreError::file(&path))?);
-        Ok(Self { connection: Mutex::new(connection), dir: dir.to_owned(), home, file })
+        Ok(Self {
+            connection: Mutex::new(connection),
+            dir: dir.to_owned(),
+            home,
+            file,
+        })
     }
 
     pub fn exists(dir: &Path) -> bool {
@@ -82,12 +92,13 @@ impl Store {
         self.connection.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// SQLite would go on writing to a database that has been deleted, or that a newer Countersign has migrated.
-    pub(crate) fn require_as_opened(&self, connection: &Connection) -> Result<()> {
+    /// SQLite would go on writing to a database that has been deleted, or that a newer Countersign has upgraded.
+    pub(crate) fn require_as_opened(&self, reader: &Reader) -> Result<()> {
         if !FileId::of(&self.dir.join(DATABASE)).is_ok_and(|file| file == self.file) {
             return Err(StoreError::Gone(self.dir.clone()));
         }
-        known_version(connection, &self.dir).map(drop)
+        known_version(reader.connection, &self.dir)?;
+        reader.has_current_views().map(drop)
     }
 
     /// The origin of the records written here, begun with the first of them.

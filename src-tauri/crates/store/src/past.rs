@@ -9,23 +9,18 @@ impl PastAttempts for Reader<'_> {
     type Error = StoreError;
 
     fn last_attempts(&self, inquiry: Inquiry, among: Among) -> Result<Vec<AttemptSummary>> {
-        let Inquiry { key, text, scope, worktree } = inquiry;
+        let Inquiry { key, text, scope, .. } = inquiry;
         let (kind, branch) = match among {
             Among::All => ("true", None),
             Among::Reviewed => (IS_REVIEWED, None),
             Among::Conclusive { branch } => (IS_CONCLUSIVE, branch.filter(|_| scope.round.is_none())),
         };
         let on_branch = if branch.is_some() { "AND (branch IS NULL OR branch = :branch)" } else { "" };
-        let condition = format!(
-            "{kind} {on_branch} AND (:text IS NULL OR text = :text)
-             AND (:round IS NULL OR (round = :round AND environment IS :environment))"
-        );
+        let condition = format!("{kind} {on_branch} AND (:text IS NULL OR text = :text)");
         let text = text.map(Fingerprint::as_str);
-        let values =
-            named_params! { ":text": text, ":round": scope.round, ":environment": scope.environment };
-        let mut values = values.to_vec();
+        let mut values = vec![(":text", &text as &dyn ToSql)];
         values.extend(branch.as_ref().map(|branch| (":branch", branch as &dyn ToSql)));
-        self.summaries_of_heads(key, self.last_of_nearest_worktree(key, worktree, &condition, &values)?)
+        self.summaries_of_heads(key, self.last_of_nearest_worktree(inquiry, &condition, &values)?)
     }
 
     fn environments_tried(&self, key: &CheckKey, round: &str) -> Result<Vec<Option<String>>> {
@@ -40,23 +35,22 @@ impl Reader<'_> {
     /// In each origin, the last attempt that meets an SQL `condition`, with this worktree's attempts before another's.
     fn last_of_nearest_worktree(
         &self,
-        key: &CheckKey,
-        worktree: &WorktreeId,
+        Inquiry { key, scope, worktree, .. }: Inquiry,
         condition: &str,
         values: Values,
     ) -> Result<Vec<Placed>> {
         let last_with = |origin: &OriginId, column: &str, value: &String| {
             let values = [values, named_params! { ":near": *value }].concat();
-            self.last_in(origin, key, &format!("{column} = :near AND {condition}"), &values)
+            self.last_in(origin, key, scope, &format!("{column} = :near AND {condition}"), &values)
         };
         let (mut found, mut own) = (Vec::new(), Vec::new());
-        for origin in self.origins_of(key)? {
+        for origin in self.origins_of(key, scope)? {
             let is_imported = self.is_imported(&origin)?;
             let (nearness, last) = if let Some(last) = last_with(&origin, "folder", &worktree.folder)? {
                 (Nearness::SameFolder, last)
             } else if !is_imported && let Some(last) = last_with(&origin, "lineage", &worktree.lineage)? {
                 (Nearness::SameLineage, last)
-            } else if let Some(last) = self.last_in(&origin, key, condition, values)? {
+            } else if let Some(last) = self.last_in(&origin, key, scope, condition, values)? {
                 (Nearness::Elsewhere, last)
             } else {
                 continue;

@@ -1,6 +1,6 @@
 //! Freeing the console and files of old attempts. Their results and decisions stay.
 
-use crate::order::MAY_BE_BASELINE;
+use crate::predecessors::MAY_BE_BASELINE;
 use crate::{Reader, Result, Writer};
 use countersign_model::*;
 use std::collections::HashSet;

@@ -1,7 +1,7 @@
 //! Release rounds, and the attempts made in them.
 
 use crate::{Reader, Result};
-use countersign_model::{AttemptId, CheckKey, Entry, Round, Scope, Timestamp};
+use countersign_model::{AttemptId, CheckKey, Entry, Round, RoundPlan, Scope, Timestamp};
 use rusqlite::params;
 
 impl Reader<'_> {
@@ -14,10 +14,21 @@ impl Reader<'_> {
     }
 
     pub fn round(&self, name: &str) -> Result<Option<Round>> {
-        let query = "SELECT at, body FROM round_records JOIN records ON position = record WHERE name = ?
-                     ORDER BY rank, origin";
+        self.replay_round(name, "true")
+    }
+
+    /// With the build as last updated. It does not read the list of the round's checks.
+    pub fn round_plan(&self, name: &str) -> Result<Option<RoundPlan>> {
+        Ok(self.replay_round(name, "NOT enrols")?.map(|round| round.plan))
+    }
+
+    fn replay_round(&self, name: &str, condition: &str) -> Result<Option<Round>> {
+        let query = format!(
+            "SELECT at, body FROM round_records JOIN records ON position = record WHERE name = ? AND {condition}
+             ORDER BY rank, origin"
+        );
         let mut events = Vec::new();
-        for (at, body) in self.rows::<(i64, String)>(query, [name])? {
+        for (at, body) in self.rows::<(i64, String)>(&query, [name])? {
             if let Entry::Round(_, event) = serde_json::from_str(&body)? {
                 events.push((event, Timestamp(at)));
             }

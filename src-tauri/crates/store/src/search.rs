@@ -6,6 +6,7 @@
 use crate::{Durability, Reader, Result, Store, Writer};
 use countersign_model::{AttemptId, Entry, Event, HistoryFilter, Mark, SearchHit, without_escapes};
 use rusqlite::params;
+use std::collections::{HashMap, HashSet};
 
 const INDEXED_AT_EACH_END: i64 = 1024 * 1024;
 const RECORDS_PER_TRANSACTION: i64 = 2000;
@@ -13,6 +14,8 @@ const EXCERPT_CHARS: usize = 240;
 
 /// A record's text, a line at a time, with each line's place in the console if it has one.
 type Lines = Vec<(Option<u64>, String)>;
+/// Its record, step and size.
+type Chunk = (i64, i64, i64);
 
 impl Store {
     pub fn update_search_index(&self) -> Result<()> {
@@ -55,8 +58,9 @@ impl Writer<'_> {
                AND kind IN ('queued', 'console', 'remarked', 'marked_up', 'answered', 'finished', 'decided')",
             [from, to],
         )?;
+        let claimed = self.claim_chunks(from, to)?;
         for (position, kind) in records {
-            if kind == "console" && !self.claim_chunk(position)? {
+            if kind == "console" && !claimed.contains(&position) {
                 continue;
             }
             let text: String = self.lines_of(position)?.iter().flat_map(|(_, line)| [line, "\n"]).collect();
@@ -67,27 +71,32 @@ impl Writer<'_> {
         self.execute("UPDATE search_progress SET indexed_up_to = ?", [to]).map(drop)
     }
 
-    /// Marks a chunk as indexed if it is near either end of its step's output so far.
-    fn claim_chunk(&self, record: i64) -> Result<bool> {
-        let is_near = |side: &str| -> Result<bool> {
-            let query = format!(
-                "SELECT other.size FROM chunks this JOIN chunks other USING (attempt, step)
-                 WHERE this.record = ? AND other.first_line {side} this.first_line"
-            );
-            let mut statement = self.connection.prepare_cached(&query)?;
-            let mut bytes = 0;
-            for size in statement.query_map([record], |row| row.get::<_, i64>(0))? {
-                bytes += size?;
-                if bytes >= INDEXED_AT_EACH_END {
-                    return Ok(false);
-                }
-            }
-            Ok(true)
-        };
-        let claimed = is_near("<")? || is_near(">")?;
-        // A chunk that was pruned has no row.
-        Ok(claimed && self.execute("UPDATE chunks SET indexed = 1 WHERE record = ?", [record])? > 0)
+    /// Marks as indexed the chunks after `from` and up to `to` that are near either end of their step's output so far.
+    fn claim_chunks(&self, from: i64, to: i64) -> Result<HashSet<i64>> {
+        let attempts = "SELECT DISTINCT +attempt FROM chunks WHERE record > ? AND record <= ?";
+        let chunks = "SELECT record, step, size FROM chunks WHERE attempt = ? ORDER BY first_line";
+        let mut claimed = HashSet::new();
+        for attempt in self.rows::<(String,)>(attempts, [from, to])? {
+            let chunks: Vec<Chunk> = self.rows(chunks, attempt)?;
+            let near_an_end = leading(chunks.iter()).chain(leading(chunks.iter().rev()));
+            claimed.extend(near_an_end.filter(|record| (from + 1..=to).contains(record)));
+        }
+        for record in &claimed {
+            self.execute("UPDATE chunks SET indexed = 1 WHERE record = ?", [record])?;
+        }
+        Ok(claimed)
     }
+}
+
+/// The records of the `chunks` that have little of their step's output before them.
+fn leading<'a>(chunks: impl Iterator<Item = &'a Chunk>) -> impl Iterator<Item = i64> {
+    let mut passed: HashMap<i64, i64> = HashMap::new();
+    chunks.filter_map(move |&(record, step, size)| {
+        let bytes = passed.entry(step).or_default();
+        let is_near = *bytes < INDEXED_AT_EACH_END;
+        *bytes = bytes.saturating_add(size);
+        is_near.then_some(record)
+    })
 }
 
 impl Reader<'_> {
@@ -117,10 +126,11 @@ impl Reader<'_> {
         let mut statement = self.connection.prepare_cached(query)?;
         let candidates = statement.query_map([needle.fts_query()], |row| <(i64, String)>::try_from(row))?;
         let mut hits: Vec<SearchHit> = Vec::new();
+        let mut hit_of: HashMap<AttemptId, usize> = HashMap::new();
         for candidate in candidates {
             let (position, attempt) = candidate?;
             let attempt = AttemptId::from(attempt);
-            let known = hits.iter().position(|hit| hit.summary.attempt == attempt);
+            let known = hit_of.get(&attempt).copied();
             if position < oldest || (known.is_none() && hits.len() == limit) {
                 break;
             }
@@ -133,7 +143,9 @@ impl Reader<'_> {
                 Some(index) if line.is_some() => (hits[index].line, hits[index].excerpt) = (line, excerpt),
                 Some(_) => {}
                 None => {
-                    hits.extend(self.summary(&attempt)?.map(|summary| SearchHit { summary, line, excerpt }))
+                    let Some(summary) = self.summary(&attempt)? else { continue };
+                    hit_of.insert(attempt, hits.len());
+                    hits.push(SearchHit { summary, line, excerpt });
                 }
             }
         }

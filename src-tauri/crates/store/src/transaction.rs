@@ -2,11 +2,11 @@
 
 use crate::records::ChainEnd;
 use crate::{Result, Store, StoreError};
-use countersign_model::{AttemptId, AttemptSummary};
-use rusqlite::{Connection, OptionalExtension, Params, TransactionBehavior};
+use countersign_model::{AttemptId, AttemptSummary, CheckKey};
+use rusqlite::{Connection, OptionalExtension, Params, Statement, TransactionBehavior};
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Deref;
 use std::path::PathBuf;
 
@@ -30,13 +30,16 @@ pub struct Writer<'a> {
     /// Their rows in `attempts` are brought up to date once, as the transaction ends. One whose summary
     /// is not known by then is replayed.
     pub(crate) touched: BTreeMap<AttemptId, Option<AttemptSummary>>,
+    /// The checks that have got an attempt or a link. Which are their latest is worked out once too.
+    pub(crate) unsettled: BTreeSet<CheckKey>,
     /// The blob files that it has written, which go again if it fails.
     pub(crate) new_files: RefCell<Vec<PathBuf>>,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(reader: Reader<'a>, durability: Durability) -> Self {
-        Self { reader, durability, chain_end: None, touched: BTreeMap::new(), new_files: RefCell::default() }
+        let (touched, unsettled, new_files) = Default::default();
+        Self { reader, durability, chain_end: None, touched, unsettled, new_files }
     }
 }
 
@@ -66,13 +69,13 @@ impl Store {
         connection.pragma_update(None, "synchronous", synchronous).map_err(StoreError::from)?;
         let transaction =
             connection.transaction_with_behavior(TransactionBehavior::Immediate).map_err(StoreError::from)?;
-        self.require_as_opened(&transaction)?;
         let reader = Reader { connection: &transaction, store: self };
+        self.require_as_opened(&reader)?;
         let mut writer = Writer::new(reader, durability);
         let outcome = change(&mut writer).and_then(|outcome| {
             writer.save_chain_end()?;
             writer.sync_evidence()?;
-            writer.refresh_touched_attempts()?;
+            writer.complete_views()?;
             Ok(outcome)
         });
         let new_files = writer.new_files.take();
@@ -84,8 +87,20 @@ impl Store {
 }
 
 impl Reader<'_> {
+    fn with_statement<T>(
+        &self,
+        sql: &str,
+        run: impl FnOnce(&mut Statement) -> rusqlite::Result<T>,
+    ) -> Result<T> {
+        let mut statement = self.connection.prepare_cached(sql)?;
+        let outcome = run(&mut statement);
+        #[cfg(test)]
+        crate::tests::growth::count_steps(&statement);
+        Ok(outcome?)
+    }
+
     pub(crate) fn execute(&self, sql: &str, params: impl Params) -> Result<usize> {
-        Ok(self.connection.prepare_cached(sql)?.execute(params)?)
+        self.with_statement(sql, |statement| statement.execute(params))
     }
 
     /// Every row, each as a tuple.
@@ -93,8 +108,7 @@ impl Reader<'_> {
     where
         T: for<'r> TryFrom<&'r rusqlite::Row<'r>, Error = rusqlite::Error>,
     {
-        let mut statement = self.connection.prepare_cached(sql)?;
-        Ok(statement.query_map(params, |row| T::try_from(row))?.collect::<Result<_, _>>()?)
+        self.with_statement(sql, |statement| statement.query_map(params, |row| T::try_from(row))?.collect())
     }
 
     /// The first column of the first row.
@@ -103,7 +117,7 @@ impl Reader<'_> {
         sql: &str,
         params: impl Params,
     ) -> Result<Option<T>> {
-        Ok(self.connection.prepare_cached(sql)?.query_row(params, |row| row.get(0)).optional()?)
+        self.with_statement(sql, |statement| statement.query_row(params, |row| row.get(0)).optional())
     }
 
     /// The first column of every row, read as JSON.

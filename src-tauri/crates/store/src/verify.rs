@@ -1,7 +1,7 @@
 //! Checking the chains, the blobs and the views against each other.
 
 use crate::records::StoredRecord;
-use crate::{Durability, Reader, Result, Store, StoreError, Writer};
+use crate::{Durability, Reader, Result, Store, StoreError};
 use countersign_model::*;
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
@@ -17,7 +17,7 @@ impl Store {
     pub fn verify(dir: &Path) -> Result<Verification> {
         let mut found = Verification::default();
         // A connection of its own, since checking the views hides them behind temporary tables.
-        let checked = Self::open(dir).and_then(|store| {
+        let checked = Self::connect(dir).and_then(|store| {
             store.read(|reader| {
                 let checked = reader.check_everything(&mut found);
                 found.faults.iter_mut().for_each(|fault| reader.name_check(fault));
@@ -50,6 +50,7 @@ impl Store {
 
 impl Reader<'_> {
     fn check_everything(&self, found: &mut Verification) -> Result<()> {
+        let has_current_views = self.has_current_views()?;
         let integrity: Vec<(String,)> = self.rows("PRAGMA integrity_check", [])?;
         for (line,) in integrity.into_iter().filter(|(line,)| line != "ok") {
             found.add(FaultKind::DamagedDatabase, None, line);
@@ -57,8 +58,9 @@ impl Reader<'_> {
         let ends = self.check_records(found)?;
         self.check_chain_ends(ends, found)?;
         self.check_blobs(found)?;
-        // Views that are derived from damaged records would only repeat the damage.
-        if found.faults.is_empty() { self.check_views(found) } else { Ok(()) }
+        // Views that are derived from damaged records would only repeat the damage, and those of an earlier
+        // build are never read.
+        if found.faults.is_empty() && has_current_views { self.check_views(found) } else { Ok(()) }
     }
 
     fn name_check(&self, fault: &mut Fault) {
@@ -153,21 +155,9 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// Derives the views again, into temporary tables of the same names, and compares.
     fn check_views(&self, found: &mut Verification) -> Result<()> {
-        let views = self.view_tables()?;
-        let definitions = "SELECT sql FROM main.sqlite_schema WHERE tbl_name = ? AND type IN ('table', 'index') AND sql IS NOT NULL
-                           ORDER BY type DESC";
-        for view in &views {
-            for (sql,) in self.rows::<(String,)>(definitions, [view])? {
-                self.connection.execute(&sql.replacen("CREATE TABLE", "CREATE TEMP TABLE", 1), [])?;
-            }
-        }
-        let mut shadow =
-            Writer::new(Reader { connection: self.connection, store: self.store }, Durability::Machine);
-        shadow.derive_views()?;
-        shadow.refresh_touched_attempts()?;
-        views.iter().try_for_each(|view| self.compare_view(view, found))
+        self.shadow_views()?;
+        self.view_tables()?.iter().try_for_each(|view| self.compare_view(view, found))
     }
 
     fn compare_view(&self, view: &str, found: &mut Verification) -> Result<()> {

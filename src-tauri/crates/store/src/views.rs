@@ -1,8 +1,11 @@
 //! Keeping the tables that are views of the record log in step with it.
+//!
+//! A change to what they hold for the same records needs a higher `VIEWS_VERSION`.
 
-use crate::records::Walk;
-use crate::{Reader, Result, Writer};
-use countersign_model::{AttemptId, AttemptSummary, Entry, Event, Queued, RecordHeader, RoundEvent};
+use crate::{Result, Writer};
+use countersign_model::{
+    AttemptId, AttemptSummary, Entry, Event, Queued, RecordHeader, RoundEvent, Succession,
+};
 use rusqlite::params;
 
 impl Writer<'_> {
@@ -33,8 +36,12 @@ impl Writer<'_> {
             Entry::Ordered(succession) => self.add_succession(position, succession)?,
             Entry::Purged(_) => {}
             Entry::Round(name, event) => {
+                let enrols = matches!(event, RoundEvent::Enrolled(_));
                 let signs = matches!(event, RoundEvent::Signed(_));
-                self.execute("INSERT INTO round_records VALUES (?, ?, ?)", params![position, name, signs])?;
+                self.execute(
+                    "INSERT INTO round_records VALUES (?, ?, ?, ?)",
+                    params![position, name, enrols, signs],
+                )?;
             }
             Entry::Attempt(attempt, Event::Console(chunk)) => {
                 let (first_line, lines) = (chunk.first_line as i64, chunk.line_count() as i64);
@@ -58,7 +65,7 @@ impl Writer<'_> {
     }
 
     fn add_attempt(
-        &self,
+        &mut self,
         position: i64,
         header: &RecordHeader,
         id: &AttemptId,
@@ -88,10 +95,31 @@ impl Writer<'_> {
                 header.at.0,
             ],
         )?;
-        self.settle_latest(&queued.key)
+        self.unsettled.insert(queued.key.clone());
+        Ok(())
     }
 
-    pub(crate) fn refresh_touched_attempts(&mut self) -> Result<()> {
+    fn add_succession(
+        &mut self,
+        position: i64,
+        Succession { key, earlier, later }: &Succession,
+    ) -> Result<()> {
+        let (from, to) = (earlier.sequence as i64, later.sequence as i64);
+        self.execute(
+            "INSERT INTO successions VALUES (?, ?, ?, ?, ?, ?)",
+            params![position, key.as_str(), earlier.origin.as_str(), from, later.origin.as_str(), to],
+        )?;
+        self.unsettled.insert(key.clone());
+        Ok(())
+    }
+
+    /// Does what is otherwise left to the end of the transaction, so that this one can read its own summaries.
+    pub fn complete_views(&mut self) -> Result<()> {
+        self.refresh_touched_attempts()?;
+        self.settle_latest()
+    }
+
+    fn refresh_touched_attempts(&mut self) -> Result<()> {
         for (id, known) in std::mem::take(&mut self.touched) {
             let summary = match known {
                 None => self.attempt_without_console(&id)?.as_ref().map(AttemptSummary::of),
@@ -122,32 +150,5 @@ impl Writer<'_> {
             ],
         )?;
         Ok(())
-    }
-
-    /// Throws every view away and derives it from the records again.
-    pub(crate) fn rebuild_views(&mut self) -> Result<()> {
-        for view in self.view_tables()? {
-            self.execute(&format!("DELETE FROM \"{view}\""), [])?;
-        }
-        self.clear_search_index()?;
-        self.derive_views()
-    }
-
-    /// Into empty tables.
-    pub(crate) fn derive_views(&mut self) -> Result<()> {
-        let mut walk = Walk::after(0);
-        while let Some((record, entry)) = walk.next(self)? {
-            self.update_views(record.position, &record.header, &entry)?;
-        }
-        Ok(())
-    }
-}
-
-impl Reader<'_> {
-    /// All but the log itself and the search index.
-    pub(crate) fn view_tables(&self) -> Result<Vec<String>> {
-        let query = "SELECT name FROM main.sqlite_schema WHERE type = 'table'
-                       AND name NOT IN ('records', 'origins', 'blobs') AND name NOT LIKE 'search%' AND name NOT LIKE 'sqlite%'";
-        Ok(self.rows::<(String,)>(query, [])?.into_iter().map(|(name,)| name).collect())
     }
 }

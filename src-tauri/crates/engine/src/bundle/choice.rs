@@ -2,7 +2,7 @@
 
 use crate::{Desk, GateRequest, Result};
 use countersign_model::*;
-use countersign_store::Reader;
+use countersign_store::{Predecessor, Reader};
 use std::collections::HashMap;
 
 impl Desk {
@@ -25,7 +25,8 @@ impl Desk {
                 let imported = latest.iter().filter(|it| it.imported && request.round.is_none());
                 chosen.extend(imported.map(|summary| summary.attempt.clone()));
                 let text = check.map(Check::text_fingerprint);
-                for scope in scopes_of(&latest, request) {
+                let is_asked = |scope: &Scope| request.round.is_none() || scope.round == request.round;
+                for scope in scopes_tried(&latest).into_iter().filter(is_asked) {
                     chosen.extend(self.attempts_in(
                         reader,
                         &key,
@@ -54,9 +55,9 @@ impl Desk {
             last.extend(self.open_failure(reader, key, branch, scope)?);
         }
         let mut chosen = rejections_with_their_answer(reader, self.inquiry(key, text, scope))?;
-        for waiting in last.iter().filter(|summary| summary.needs_a_person()) {
-            chosen.extend(reader.baseline_of(&waiting.attempt)?);
-        }
+        chosen.extend(
+            reader.predecessors(Predecessor::Baseline, last.iter().filter(|it| it.needs_a_person()))?,
+        );
         chosen.extend(last.into_iter().map(|summary| summary.attempt));
         Ok(chosen)
     }
@@ -76,11 +77,4 @@ fn rejections_with_their_answer(reader: &Reader, inquiry: Inquiry) -> Result<Vec
 fn is_asked_for(check: Option<&Check>, latest: &[AttemptSummary], request: &GateRequest) -> bool {
     let is_in_files = request.files.is_empty() || latest.iter().any(|it| request.files.contains(&it.file));
     is_in_files && request.cycle.is_none_or(|cycle| check.is_some_and(|check| check.cycle == Some(cycle)))
-}
-
-/// The project's own gate, and each round and environment in which a check was tested.
-fn scopes_of(latest: &[AttemptSummary], request: &GateRequest) -> Vec<Scope> {
-    let in_rounds = latest.iter().map(|attempt| attempt.scope.clone()).filter(|scope| scope.round.is_some());
-    let all = in_rounds.chain([Scope::default()]);
-    all.filter(|scope| request.round.is_none() || scope.round == request.round).collect()
 }

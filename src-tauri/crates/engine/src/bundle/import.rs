@@ -23,12 +23,13 @@ pub struct Imported {
 
 impl Desk {
     pub fn import_bundles(&self, paths: &[PathBuf]) -> Result<Vec<Imported>> {
-        let mut bundles = paths.iter().map(|path| Bundle::open(path)).collect::<Result<Vec<_>, _>>()?;
         let (imported, has_purged) = self.store.write(Durability::Person, |writer| -> Result<_> {
             let before = writer.last_position()?;
-            let imported =
-                bundles.iter_mut().map(|bundle| take_in(writer, bundle)).collect::<Result<Vec<_>, _>>()?;
+            // One at a time, since there may be more of them than a process can have open.
+            let imported = paths.iter().map(|path| take_in(writer, &mut Bundle::open(path)?));
+            let imported = imported.collect::<Result<Vec<_>, _>>()?;
             let has_purged = writer.last_position()? > before && writer.repeat_purges(before)?;
+            writer.complete_views()?;
             order_by_commits(&self.project, writer)?;
             Ok((imported, has_purged))
         })?;

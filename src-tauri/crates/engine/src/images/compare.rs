@@ -6,6 +6,7 @@ use crate::whole_file::{self, Readers};
 use crate::{Desk, Error, Result};
 use countersign_capture::Diff;
 use countersign_model::*;
+use countersign_store::Predecessor;
 use serde::Serialize;
 use std::path::Path;
 use ts_rs::TS;
@@ -21,7 +22,7 @@ impl Desk {
     /// As it stood before this attempt.
     pub fn baseline(&self, id: &AttemptId) -> Result<Option<Baseline>> {
         self.store.read(|reader| {
-            let Some(approved) = reader.baseline_of(id)? else { return Ok(None) };
+            let Some(approved) = reader.predecessor(Predecessor::Baseline, id)? else { return Ok(None) };
             let approved = known_attempt(reader, &approved)?;
             Ok(Some(Baseline {
                 summary: AttemptSummary::of(&approved),

@@ -3,6 +3,7 @@
 use super::decision;
 use crate::{Desk, Error, Result};
 use countersign_model::*;
+use countersign_store::Predecessor;
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -44,8 +45,7 @@ impl Desk {
     }
 
     fn original_of(&self, attempt: &Attempt) -> Result<Option<Attempt>> {
-        let earlier =
-            self.store.read(|reader| reader.last_decided_before(&attempt.check.key, &attempt.id))?;
+        let earlier = self.store.read(|reader| reader.predecessor(Predecessor::Decided, &attempt.id))?;
         let earlier = earlier.map(|id| self.attempt(&id)).transpose()?;
         let Some(earlier) = earlier.filter(|earlier| may_carry(earlier, attempt)) else { return Ok(None) };
         if attempt.console_lines.max(earlier.console_lines) > LONGEST_CONSOLE_COMPARED {

@@ -4,6 +4,7 @@ use crate::desk::known_attempt;
 use crate::gate::{RECENT_RESULTS, RecentResult, oldest_first};
 use crate::{Desk, Result};
 use countersign_model::*;
+use countersign_store::Predecessor;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
 use ts_rs::TS;
@@ -90,8 +91,10 @@ impl Desk {
         self.store.read(|reader| {
             let attempt = known_attempt(reader, id)?;
             let key = &attempt.check.key;
-            let earlier =
-                reader.last_decided_before(key, id)?.map(|id| known_attempt(reader, &id)).transpose()?;
+            let earlier = reader
+                .predecessor(Predecessor::Decided, id)?
+                .map(|id| known_attempt(reader, &id))
+                .transpose()?;
             let (recommendation, advice) = recommendation(&attempt);
             let (recent, scope) = (reader.recent_attempts(key, RECENT_RESULTS)?, &attempt.run.scope);
             let latest = recent.iter().find(|it| it.scope.environment == scope.environment);

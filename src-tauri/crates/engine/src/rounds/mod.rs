@@ -244,8 +244,8 @@ impl Desk {
 /// An attempt that nobody has begun will be made on its round's present build, whichever it was queued for.
 pub(crate) fn follow_build(writer: &mut Writer, attempt: &mut Attempt) -> Result<()> {
     let Some(name) = attempt.run.scope.round.as_ref().filter(|_| attempt.is_untried()) else { return Ok(()) };
-    if let Some(round) = writer.round(name)?.filter(|round| round.plan.build != attempt.run.scope.build) {
-        let event = Event::BuildChanged(round.plan.build);
+    if let Some(plan) = writer.round_plan(name)?.filter(|plan| plan.build != attempt.run.scope.build) {
+        let event = Event::BuildChanged(plan.build);
         writer.append(&Entry::Attempt(attempt.id.clone(), event.clone()))?;
         attempt.apply(event, Timestamp::now());
     }

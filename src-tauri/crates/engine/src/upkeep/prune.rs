@@ -2,7 +2,7 @@
 
 use crate::{Desk, Discovery, Result};
 use countersign_model::*;
-use countersign_store::{Durability, Reader};
+use countersign_store::{Durability, Predecessor, Reader};
 use serde::Serialize;
 use std::collections::HashSet;
 use ts_rs::TS;
@@ -54,26 +54,17 @@ impl Desk {
             current.extend(reader.last_conclusive_attempt(&key, branch.as_deref(), &Scope::default())?);
         }
         for check in found.jobs().map(|job| &job.check) {
-            let mut scopes: Vec<_> =
-                reader.latest_attempts(&check.key)?.into_iter().map(|it| it.scope).collect();
-            scopes.push(Scope::default());
-            for scope in &scopes {
-                current.extend(self.attempts_behind(
-                    reader,
-                    &check.key,
-                    Some(&check.text_fingerprint()),
-                    scope,
-                )?);
+            let text = check.text_fingerprint();
+            for scope in scopes_tried(&reader.latest_attempts(&check.key)?) {
+                current.extend(self.attempts_behind(reader, &check.key, Some(&text), &scope)?);
             }
         }
         let mut kept = reader.shielded_attempts()?;
         kept.extend(reader.baseline_attempts()?);
+        for shown_beside in [Predecessor::Baseline, Predecessor::Decided] {
+            kept.extend(reader.predecessors(shown_beside, current.iter().filter(|it| it.needs_a_person()))?);
+        }
         for summary in current {
-            if summary.needs_a_person() {
-                // The reviewer is shown these beside the one that waits.
-                kept.extend(reader.baseline_of(&summary.attempt)?);
-                kept.extend(reader.last_decided_before(&summary.key, &summary.attempt)?);
-            }
             kept.extend(summary.decision.and_then(|decision| decision.carried_from));
             kept.insert(summary.attempt);
         }
