@@ -221,6 +221,34 @@ fn a_read_only_store_refuses_a_run_before_anything_runs() {
 }
 
 #[test]
+fn a_check_that_names_the_stores_database_does_not_cost_it_its_locks() {
+    let reads = task(
+        "T1",
+        &[
+            &format!("Action: `ln -s {DATABASE} link.db`"),
+            &format!("Assert: File `{DATABASE}` exists"),
+            "Assert: File `link.db` contains \"SQLite\"",
+            "Capture: logs(.countersign)",
+            "Watches: `*.db`",
+        ],
+    );
+    // A process that takes itself for the store's last user removes the log as it ends.
+    let outlasts = task(
+        "T2",
+        &[
+            &format!("Action: `'{PROGRAM}' history`"),
+            &format!("Action: `test -e {DATABASE}-wal`"),
+            "Assert: Exit code 0",
+        ],
+    );
+    let sandbox = Sandbox::with_tasks(&(reads + &outlasts));
+    let ran = sandbox.run(&["run", "tasks.md", "--json"]).exits(3);
+    assert_eq!(ran.prints("the database of Countersign's store").json()[1]["decision"]["result"], "approved");
+    sandbox.run(&["export", "--format", "csv", "--out", DATABASE]).exits(2).says("in use");
+    sandbox.run(&["verify"]).exits(0);
+}
+
+#[test]
 fn a_project_that_is_deleted_mid_run_gives_no_pass() {
     let vanishes = task("T1", &["Action: `rm -r \"$PWD\"`", "Assert: File does not exist: tasks.md"]);
     let sandbox = Sandbox::with_tasks(&(vanishes + &passing("T2")));

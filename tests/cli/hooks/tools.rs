@@ -110,3 +110,16 @@ fn a_cli_test_checks_the_exit_code_and_standard_output() {
     sandbox.expect(test(0, "ready"), "fail", "exit code 4, expected 0");
     sandbox.expect(test(4, "aside"), "fail", "missing pattern `aside`");
 }
+
+#[test]
+fn no_tool_opens_the_stores_database() {
+    let (sandbox, database) = (project("PreToolUse", "true"), ".countersign/store.sqlite");
+    for tool in ["Read", "Write", "Edit"] {
+        let input = json!({"file_path": database, "content": "", "old_string": "a", "new_string": "b"});
+        let test =
+            advisory(tool, &[]).with(json!({"tool_payload": {"tool_name": tool, "tool_input": input}}));
+        let result = sandbox.run_playbook(&[test], &[]).json()["batch_results"][0].take();
+        assert!(sandbox.console_of(&result).contains("the database of Countersign's store"), "{result:#}");
+    }
+    sandbox.run(&["verify"]).exits(0);
+}

@@ -1,7 +1,8 @@
-//! Opening a file that a user names.
+//! The one way to open a file that a user, a check or a report names.
 
 use countersign_model::Diagnostic;
-use std::fs::File;
+use countersign_store::refuse_own_database;
+use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
@@ -9,6 +10,9 @@ use std::path::Path;
 pub(crate) fn open(path: &Path, name: &str) -> Result<File, Diagnostic> {
     let unreadable = |error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Diagnostic::new(name, "this file does not exist").help("check its path"),
+        io::ErrorKind::ResourceBusy => {
+            Diagnostic::new(name, format!("this file cannot be read: {error}")).help("name another file")
+        }
         _ => {
             Diagnostic::new(name, format!("this file cannot be read: {error}")).help("check its permissions")
         }
@@ -22,5 +26,17 @@ pub(crate) fn open(path: &Path, name: &str) -> Result<File, Diagnostic> {
         let problem = Diagnostic::new(name, "this is a device, a socket or a named pipe, not a file");
         return Err(problem.help("save its content as a file, and name that"));
     }
-    File::open(path).map_err(unreadable)
+    open_file(path).map_err(unreadable)
+}
+
+/// In place of [`File::open`], which would cost the store its locks if `path` were its database.
+pub(crate) fn open_file(path: &Path) -> io::Result<File> {
+    refuse_own_database(path)?;
+    File::open(path)
+}
+
+/// In place of [`fs::read`], for the same reason.
+pub(crate) fn read_file(path: &Path) -> io::Result<Vec<u8>> {
+    refuse_own_database(path)?;
+    fs::read(path)
 }

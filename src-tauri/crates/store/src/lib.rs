@@ -11,6 +11,7 @@ mod export;
 mod files;
 mod gate;
 mod handover;
+mod held;
 mod history;
 mod import;
 mod journal;
@@ -37,6 +38,7 @@ mod views;
 
 pub use error::{Result, StoreError};
 pub use export::Shipment;
+pub use held::refuse_own_database;
 pub use import::{ImportError, Intake};
 pub use journal::Journal;
 pub use open::Store;

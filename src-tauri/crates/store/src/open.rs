@@ -1,6 +1,7 @@
 //! Opening a store: its folder, its format version, and which chain it writes.
 
 use crate::files::{self, FileId};
+use crate::held::Held;
 use crate::{Reader, Result, StoreError};
 use countersign_model::OriginId;
 use rusqlite::config::DbConfig;
@@ -30,6 +31,7 @@ pub struct Store {
     /// Tells this database file from a copy of it, which must not continue the same chain.
     home: String,
     file: FileId,
+    _held: Held,
 }
 
 impl Store {
@@ -68,6 +70,7 @@ impl Store {
             dir: dir.to_owned(),
             home,
             file,
+            _held: Held::database(&path),
         })
     }
 

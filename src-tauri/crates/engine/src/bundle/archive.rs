@@ -1,6 +1,7 @@
 //! Reading a bundle that nobody has vouched for.
 
 use super::layout::*;
+use crate::input::open_file;
 use crate::{Error, Result};
 use countersign_model::{Diagnostic, Digest};
 use std::fmt::Display;
@@ -67,7 +68,7 @@ impl Bundle {
             )
             .into());
         }
-        let file = BufReader::new(File::open(path).map_err(Error::file(path))?);
+        let file = BufReader::new(open_file(path).map_err(Error::file(path))?);
         let mut archive = ZipArchive::new(file).map_err(|error| {
             refusal(&name, format!("this bundle is cut off, or is not a bundle ({error})"))
         })?;

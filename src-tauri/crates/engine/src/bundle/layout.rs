@@ -1,10 +1,10 @@
 //! What a bundle holds, and how large that may be.
 
+use crate::input::open_file;
 use countersign_model::{AttemptId, Digest, RecordHeader, Timestamp};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
@@ -85,7 +85,7 @@ pub(crate) fn is_bundle(path: &Path) -> bool {
     const FIRST_NAME_AT: usize = 30;
     let mut head = [0; FIRST_NAME_AT + RECORDS.len()];
     path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
+        && open_file(path).and_then(|mut file| file.read_exact(&mut head)).is_ok()
         && head.starts_with(b"PK\x03\x04")
         && head.ends_with(RECORDS.as_bytes())
 }

@@ -1,7 +1,7 @@
 //! Knowing a saved report again.
 
+use crate::input::open_file;
 use countersign_formats::report::sign_off;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -13,6 +13,6 @@ pub(crate) fn is_saved_report(path: &Path) -> bool {
     let mut head = Vec::new();
     REPORT_EXTENSIONS.iter().any(|extension| path.extension().is_some_and(|it| it == *extension))
         && path.is_file()
-        && File::open(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut head)).is_ok()
+        && open_file(path).and_then(|file| file.take(OPENING_BYTES).read_to_end(&mut head)).is_ok()
         && sign_off::is_report(&String::from_utf8_lossy(&head))
 }

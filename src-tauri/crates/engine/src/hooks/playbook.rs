@@ -2,13 +2,13 @@
 
 use super::host::{Host, TestRunner};
 use super::report::PlannedCall;
+use crate::input::open_file;
 use crate::{Desk, Job, Project, Result, RunHandle, RunOptions, Source};
 use countersign_formats::hooks::{Playbook, is_playbook, read_playbook};
 use countersign_formats::text;
 use countersign_model::hook::{HookOptions, path_locks};
 use countersign_model::{Attempt, Diagnostic};
 use std::collections::HashMap;
-use std::fs::File;
 use std::io::Read;
 use std::sync::Arc;
 
@@ -45,7 +45,7 @@ impl Project {
     pub(crate) fn opens_like_a_playbook(&self, file: &str) -> bool {
         let mut start = Vec::new();
         let read =
-            File::open(self.root().join(file)).and_then(|it| it.take(SNIFFED_BYTES).read_to_end(&mut start));
+            open_file(&self.root().join(file)).and_then(|it| it.take(SNIFFED_BYTES).read_to_end(&mut start));
         read.is_ok() && text::decode(file, &start).is_ok_and(|text| is_playbook(&text))
     }
 

@@ -14,11 +14,11 @@ pub use curtain::{Curtain, hide_during_captures};
 pub use draft::{Draft, DraftView, MonitorView, monitors};
 
 use crate::desk::known_attempt;
+use crate::input::open_file;
 use crate::{Desk, Error, Result};
 use countersign_capture::{Picture, PictureError};
 use countersign_model::{AttemptId, Diagnostic, Digest};
 use countersign_store::Reader;
-use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
@@ -45,7 +45,7 @@ pub(crate) fn require_image(reader: &Reader, attempt: &AttemptId, image: &Digest
 /// A video or a huge scan is refused from its start, without being read.
 fn read_picture(path: &Path) -> Result<Picture> {
     let (name, mut bytes) = (path.to_string_lossy(), Vec::new());
-    let file = File::open(path).map_err(Error::file(path))?;
+    let file = open_file(path).map_err(Error::file(path))?;
     (&file).take(START_OF_FILE).read_to_end(&mut bytes).map_err(Error::file(path))?;
     Picture::check_start(&bytes).map_err(refusal(&name))?;
     if file.metadata().is_ok_and(|file| file.len() > LARGEST_FILE) {

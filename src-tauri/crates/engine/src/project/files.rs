@@ -4,11 +4,11 @@ use super::repository::is_linked_worktree;
 use super::{Project, STORE_OUTSIDE_GIT};
 use crate::bundle::is_bundle;
 use crate::export::is_saved_report;
+use crate::input::{open_file, read_file};
 use countersign_formats::tasks::without_ticks;
 use countersign_model::Digest;
 use ignore::WalkBuilder;
 use std::collections::BTreeSet;
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 /// Skipped even where no ignore file says so.
@@ -95,14 +95,14 @@ pub(super) fn is_export(path: &Path) -> bool {
 /// The digest of a Markdown file without its ticks, since ticking a box changes no source. None for other files.
 pub(super) fn markdown_digest(path: &Path) -> Option<Digest> {
     path.extension().filter(|it| it.eq_ignore_ascii_case("md") || it.eq_ignore_ascii_case("markdown"))?;
-    Some(Digest::of(&without_ticks(&std::fs::read(path).ok()?)))
+    Some(Digest::of(&without_ticks(&read_file(path).ok()?)))
 }
 
 fn content_digest(path: &Path) -> Digest {
     markdown_digest(path).unwrap_or_else(|| {
         let mut hasher = blake3::Hasher::new();
         // A file that cannot be read counts as empty, which still differs from what it held.
-        let _ = File::open(path).and_then(|file| hasher.update_reader(file).map(drop));
+        let _ = open_file(path).and_then(|file| hasher.update_reader(file).map(drop));
         hasher.finalize().to_hex().to_string().into()
     })
 }

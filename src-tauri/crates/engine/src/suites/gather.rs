@@ -3,11 +3,12 @@
 use super::call::{Call, Expect};
 use super::places::Places;
 use super::reports::{self, Listing};
+use crate::input::read_file;
 use countersign_capture::{Exit, ExitCause, Status};
 use countersign_formats::results::{Dialect, Report, excerpt, is_no_report};
 use countersign_model::Diagnostic;
 use countersign_model::suite::{CaseOutcome, Coverage, Mishap, TestResults};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::Duration;
@@ -69,7 +70,7 @@ fn screenshot(name: &str, folder: &Path, root: &Path) -> Option<(String, Vec<u8>
     let path = [folder, root].iter().find_map(|base| base.join(name).canonicalize().ok())?;
     let folder = folder.canonicalize().ok()?;
     let inner = path.strip_prefix(folder).or_else(|_| path.strip_prefix(root)).ok()?;
-    Some((inner.to_string_lossy().into_owned(), fs::read(&path).ok()?))
+    Some((inner.to_string_lossy().into_owned(), read_file(&path).ok()?))
 }
 
 #[derive(Clone, Copy)]

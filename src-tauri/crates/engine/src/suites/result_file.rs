@@ -1,6 +1,7 @@
 //! A category's result file: where it goes, writing it whole, and reading it back at the barrier.
 
 use crate::Project;
+use crate::input::read_file;
 use crate::whole_file::{self, Readers};
 use countersign_model::RunId;
 use countersign_model::suite::{CategoryResult, SuiteError, SuiteErrorKind, SuiteRequest};
@@ -72,7 +73,7 @@ pub(super) fn read_back(path: &Path, run: &RunId) -> Result<CategoryResult, Suit
         let message = format!("{shown}: {cause}; check that nothing else writes to this path");
         SuiteError::new(kind, message).with("path", &shown)
     };
-    let bytes = fs::read(path)
+    let bytes = read_file(path)
         .map_err(|cause| error(ValidationError, &format!("the result is missing ({cause})")))?;
     let warning = (bytes.len() < SUSPICIOUS_BYTES).then(|| format!("{shown} has only {} bytes", bytes.len()));
     let unreadable =

@@ -1,6 +1,7 @@
 //! Removing the result files that lie in the store's folder. Those at paths of a request's choosing are the user's.
 
 use super::result_file;
+use crate::input::read_file;
 use crate::{Error, Project, Result};
 use countersign_model::suite::SuiteRequest;
 use std::path::Path;
@@ -11,7 +12,7 @@ impl Project {
     pub(crate) fn remove_results_holding(&self, text: &str) -> Result<()> {
         let quoted = serde_json::Value::from(text).to_string();
         let escaped = &quoted[1..quoted.len() - 1];
-        self.remove_results(|path| Ok(memchr::memmem::find(&fs::read(path)?, escaped.as_bytes()).is_some()))
+        self.remove_results(|path| Ok(memchr::memmem::find(&read_file(path)?, escaped.as_bytes()).is_some()))
     }
 
     pub(crate) fn remove_results_older_than(&self, days: u32) -> Result<()> {

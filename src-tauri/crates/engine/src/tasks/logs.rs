@@ -1,8 +1,9 @@
 //! Keeps the files that `logs(path)` names.
 
 use super::task::Task;
+use crate::input::open_file;
 use globset::Glob;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
@@ -59,7 +60,7 @@ fn files_at(place: &Path) -> Vec<PathBuf> {
 }
 
 fn end_of(file: &Path) -> io::Result<String> {
-    let (mut file, mut bytes) = (File::open(file)?, Vec::new());
+    let (mut file, mut bytes) = (open_file(file)?, Vec::new());
     let skipped = file.metadata()?.len().saturating_sub(LARGEST_LOG);
     file.seek(SeekFrom::Start(skipped))?;
     file.take(LARGEST_LOG).read_to_end(&mut bytes)?;

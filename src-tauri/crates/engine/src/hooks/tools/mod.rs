@@ -5,10 +5,11 @@ mod undo;
 
 pub(super) use undo::Undo;
 
+use crate::input::open_file;
 use crate::run::Execution;
 use countersign_model::hook::{MAX_REPLY_BYTES, Tool, ToolCall, ToolRun};
 use serde_json::Value;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 use tokio_util::sync::CancellationToken;
@@ -88,7 +89,8 @@ impl FileCall {
         if old.is_empty() && !path.exists() {
             return Ok(new.to_owned());
         }
-        let text = require_file(path).and_then(|()| fs::read_to_string(path)).map_err(about(path))?;
+        let text =
+            require_file(path).and_then(|()| io::read_to_string(open_file(path)?)).map_err(about(path))?;
         let all = self.call.tool_input.get("replace_all") == Some(&Value::Bool(true));
         match text.matches(old).count() {
             0 => Err(format!("old_string is not in {}", path.display())),
@@ -122,7 +124,7 @@ fn require_file(path: &Path) -> io::Result<()> {
 fn read(path: &Path) -> io::Result<String> {
     require_file(path)?;
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_REPLY_BYTES as u64).read_to_end(&mut bytes)?;
+    open_file(path)?.take(MAX_REPLY_BYTES as u64).read_to_end(&mut bytes)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

@@ -39,7 +39,7 @@ impl FileCall {
         let glob = glob.compile_matcher();
         let walk = ignore::WalkBuilder::new(&start)
             .hidden(false)
-            // Reading the store's database would release this process's locks on it.
+            // Our own evidence is no part of the project.
             .filter_entry(|entry| entry.file_name() != ".git" && !Store::exists(entry.path()))
             .sort_by_file_name(Ord::cmp)
             .build();

@@ -1,6 +1,7 @@
 //! Taking a write back.
 
 use super::require_file;
+use crate::input::read_file;
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -22,7 +23,7 @@ impl Undo {
     pub(super) fn before_writing(path: &Path) -> io::Result<Self> {
         let earlier = if path.exists() {
             require_file(path)?;
-            Earlier::File(fs::read(path)?, path.metadata()?.into())
+            Earlier::File(read_file(path)?, path.metadata()?.into())
         } else {
             let missing = path.ancestors().skip(1).take_while(|folder| !folder.exists());
             Earlier::Absent(missing.map(Path::to_owned).collect())

@@ -4,6 +4,7 @@
 //! under `CURL_HOME` does the same.
 
 use super::response::{Response, status_lines};
+use crate::input::read_file;
 use crate::tasks::shell::Shell;
 use std::ffi::OsStr;
 use std::fs::{self, OpenOptions};
@@ -84,12 +85,12 @@ fn settings(headers: &Path, shell: &Shell<'_>) -> Vec<u8> {
     let path = headers.to_string_lossy().replace('\\', r"\\").replace('"', "\\\"");
     let ours = format!("dump-header = \"{path}\"\nsuppress-connect-headers\n");
     let read =
-        |(variable, file): (&str, &str)| fs::read(Path::new(&shell.variable(variable)?).join(file)).ok();
+        |(variable, file): (&str, &str)| read_file(&Path::new(&shell.variable(variable)?).join(file)).ok();
     [ours.into_bytes(), SETTINGS.into_iter().find_map(read).unwrap_or_default()].concat()
 }
 
 /// None if `headers` is no file. Our own `/dev/fd/1` is not the command's.
 fn response_in(headers: &Path) -> Option<Response> {
-    let bytes = (headers.is_file() && !headers.starts_with("/dev")).then(|| fs::read(headers))?.ok()?;
+    let bytes = (headers.is_file() && !headers.starts_with("/dev")).then(|| read_file(headers))?.ok()?;
     Some(status_lines(&bytes).last().map_or(Response::Unknown, Response::Status))
 }

@@ -1,8 +1,9 @@
 //! Conditions on files, and the record of the state that they were in.
 
 use super::Finding;
+use crate::input::open_file;
 use countersign_model::Condition;
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
@@ -50,7 +51,7 @@ pub(super) fn examine(condition: &Condition, file: &Path, expanded: &str) -> Fin
 }
 
 fn contains(file: &Path, needle: &[u8]) -> io::Result<bool> {
-    let (mut file, mut window) = (File::open(file)?, Vec::new());
+    let (mut file, mut window) = (open_file(file)?, Vec::new());
     loop {
         let read = file.by_ref().take(BLOCK).read_to_end(&mut window)?;
         let is_found = memchr::memmem::find(&window, needle).is_some();
@@ -64,7 +65,7 @@ fn contains(file: &Path, needle: &[u8]) -> io::Result<bool> {
 /// The first lines of a text file. Only whole ones, since half a secret would escape redaction.
 pub(super) fn head(file: &Path) -> Option<String> {
     let mut bytes = Vec::new();
-    file.is_file().then(|| File::open(file))?.ok()?.take(HEAD).read_to_end(&mut bytes).ok()?;
+    file.is_file().then(|| open_file(file))?.ok()?.take(HEAD).read_to_end(&mut bytes).ok()?;
     if bytes.len() as u64 == HEAD {
         bytes.truncate(memchr::memrchr(b'\n', &bytes)? + 1);
         bytes.extend_from_slice("[only the start of this file is kept]\n".as_bytes());
