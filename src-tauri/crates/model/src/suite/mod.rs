@@ -5,6 +5,7 @@ mod category;
 mod coverage;
 mod request;
 mod result;
+mod sentence;
 mod summary;
 
 pub use cases::*;

@@ -1,6 +1,7 @@
 //! What a person or an agent asks the coordinator to run.
 
-use super::{SuiteError, SuiteErrorKind, complexity_needed, is_category_name, standard_category};
+use super::sentence::Sentence;
+use super::{SuiteError, SuiteErrorKind, complexity_needed, is_category_name};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use ts_rs::TS;
@@ -104,13 +105,7 @@ impl SuiteRequest {
         if needed > self.complexity {
             return Some(format!("it needs complexity {needed}"));
         }
-        let Mentions { wanted, refused } = Mentions::within(&self.test_request, known);
-        let name = canonical(category);
-        if refused.contains(&name) {
-            return Some("the request rules it out".to_owned());
-        }
-        (!wanted.is_empty() && !wanted.contains(&name))
-            .then(|| "the request names other categories".to_owned())
+        Sentence::read(&self.test_request, known).reason_to_leave_out(category).map(str::to_owned)
     }
 }
 
@@ -123,92 +118,6 @@ impl SuiteError {
         let message = format!("complexity is {given}; give a whole number from 1 to {MAX_COMPLEXITY}");
         Self::invalid_field("complexity", message)
     }
-}
-
-/// The categories that a request's sentence asks for and rules out.
-#[derive(Default)]
-struct Mentions {
-    wanted: Vec<String>,
-    refused: Vec<String>,
-}
-
-/// What the words so far say about the next category.
-#[derive(Clone, Copy, PartialEq)]
-enum Stance {
-    Wanting,
-    Refusing,
-    /// "Don't skip e2e" asks for a category without narrowing to it.
-    Keeping,
-}
-
-impl Stance {
-    fn after(self, previous: &str, word: &str) -> Self {
-        let is_negation = |word| matches!(word, "without" | "no" | "not" | "never" | "dont");
-        match word {
-            "skip" | "skipping" | "exclude" | "excluding" | "omit" | "omitting" | "forget" | "forgetting" => {
-                if is_negation(previous) {
-                    Self::Keeping
-                } else {
-                    Self::Refusing
-                }
-            }
-            "not" if previous == "but" && self == Self::Refusing => Self::Keeping,
-            "only" | "just" => Self::Wanting,
-            _ if word == "except" || is_negation(word) => Self::Refusing,
-            _ => self,
-        }
-    }
-}
-
-impl Mentions {
-    fn within(sentence: &str, known: &[String]) -> Self {
-        let sentence = plainly_spelt(sentence);
-        let is_category = |word: &str| {
-            standard_category(word).is_some() || known.iter().any(|name| name.eq_ignore_ascii_case(word))
-        };
-        let (mut mentions, mut kept) = (Self::default(), Vec::new());
-        for clause in sentence.split(['.', ';', '(', ')', '\n']) {
-            let (mut stance, mut previous) = (Stance::Wanting, "");
-            let words = clause.split(|c: char| !c.is_alphanumeric() && !"-_".contains(c));
-            for word in words.filter(|word| !["", "to", "ever"].contains(word)) {
-                let word = word.trim_end_matches("-tests").trim_end_matches("-only");
-                (stance, previous) = (stance.after(previous, word), word);
-                match stance {
-                    _ if !is_category(word) => {}
-                    Stance::Wanting => mentions.wanted.push(canonical(word)),
-                    Stance::Refusing => mentions.refused.push(canonical(word)),
-                    Stance::Keeping => kept.push(canonical(word)),
-                }
-            }
-        }
-        if !mentions.wanted.is_empty() {
-            mentions.wanted.append(&mut kept);
-        }
-        // "All tests, including e2e" names a category without narrowing to it.
-        let wants_all = ["all test", "all the test", "everything", "including", "full suite", "full test"];
-        if wants_all.iter().any(|phrase| sentence.contains(phrase)) && !sentence.contains("only") {
-            mentions.wanted.clear();
-        }
-        mentions
-    }
-}
-
-/// In lower case, without a word processor's punctuation, and with one spelling for each phrase.
-fn plainly_spelt(sentence: &str) -> String {
-    let plain = |character| match character {
-        '’' | '‘' | 'ʼ' => '\'',
-        '\u{2010}' | '\u{2011}' | '\u{2212}' => '-',
-        // A dash may also stand between clauses, so it must not join its words.
-        '\u{2012}'..='\u{2015}' | '\u{a0}' | '\u{202f}' => ' ',
-        other => other,
-    };
-    let sentence: String = sentence.to_lowercase().chars().map(plain).collect();
-    let phrases = [("end to end", "e2e"), ("n't", " not"), ("leave out", "skip"), ("leaving out", "skip")];
-    phrases.into_iter().fold(sentence, |sentence, (phrase, plain)| sentence.replace(phrase, plain))
-}
-
-fn canonical(category: &str) -> String {
-    standard_category(category).map_or_else(|| category.to_lowercase(), str::to_owned)
 }
 
 #[cfg(test)]
@@ -249,6 +158,50 @@ mod tests {
             assert_eq!(reached(sentence, 4), "unit integration e2e api", "{sentence}");
         }
         assert_eq!(reached("No e2e, skip perf", 4), "unit integration api");
+    }
+
+    #[test]
+    fn each_clause_is_read_by_itself() {
+        let cases = [
+            ("Skip e2e, run unit and integration", "unit integration"),
+            ("Skip e2e and run unit tests", "unit"),
+            ("Exclude performance, run unit tests", "unit"),
+            ("No e2e, just unit", "unit"),
+            ("Run tests: unit only", "unit"),
+            ("Unit tests with coverage analysis", "unit"),
+            ("Please run the unit, API and e2e test suites for the cart", "unit e2e api"),
+            ("Run unit tests, then the performance benchmarks", "unit performance"),
+            ("Run all tests but e2e", "unit integration performance api"),
+            ("Run the non-e2e tests", "unit integration performance api"),
+            ("Skip e2e, run everything other than perf", "unit integration api"),
+            ("Skip e2e because I am fixing the performance bug", "unit integration performance api"),
+            ("Skip e2e, perf", "unit integration performance api"),
+        ];
+        for (sentence, categories) in cases {
+            assert_eq!(reached(sentence, 4), categories, "{sentence}");
+        }
+    }
+
+    #[test]
+    fn wording_that_is_not_plain_runs_everything() {
+        for sentence in [
+            "e2e is broken so run the others",
+            "Run unit tests first, then the rest",
+            "Run unit tests and then the others",
+            "Run not only unit tests",
+            "Run tests to verify the performance fix",
+            "Run the tests, then e2e",
+            "Run unit and smoke tests",
+            "Performance: check the fix",
+            "Make sure that there are no performance regressions",
+            "Skip everything except unit",
+            "Everything is broken except unit",
+            "Do not run: e2e, perf",
+            "If the database is down, skip integration",
+            "Skip e2e on Windows",
+        ] {
+            assert_eq!(reached(sentence, 4), "unit integration e2e performance api", "{sentence}");
+        }
     }
 
     #[test]
