@@ -128,11 +128,24 @@ fn a_test_that_a_configured_command_names_is_not_detected_again() {
 fn tests_that_no_runner_takes_are_listed_and_prose_in_a_fence_is_no_doctest() {
     let sandbox = project(&[
         ("src/test/CartTest.java", ""),
-        ("Cargo.toml", "[package]\nname = 'shop'\n"),
+        ("Cargo.toml", "[package]\nname = 'shop'\n[[test]]\nname = 'e2e'\nrequired-features = ['db']\n"),
+        ("tests/e2e.rs", ""),
         ("src/lib.rs", "//! ```text\n//! A drawing\n//! ```\n"),
         ("tests/api.rs", ""),
     ]);
-    assert_eq!(planned(&sandbox, "test_request: all"), ["integration", "src/test/CartTest.java"]);
+    assert_eq!(
+        planned(&sandbox, "test_request: all"),
+        ["integration", "tests/e2e.rs src/test/CartTest.java"]
+    );
+}
+
+#[test]
+fn a_pass_says_which_tests_no_runner_took() {
+    let sandbox = project(&[("test_a.sh", "true"), ("test/cart.js", "it('adds', () => {})")]);
+    sandbox.run(&["suite"]).exits(0).prints("PASS\nLEFT_OUT: test/cart.js (no runner is known");
+    sandbox
+        .run(&["show", sandbox.history()[0]["attempt"].as_str().unwrap()])
+        .prints("left out: test/cart.js");
 }
 
 #[test]

@@ -5,6 +5,8 @@ use super::*;
 const CART: &str = "test('adds', () => { add(1, 2) })\ntest('rounds', () => { throw new Error('off by a cent') })\n\
     test.skip('later', () => {})\n";
 const BROKEN: &str = "require('./no-such-module')\n";
+const PASSING: &str = "test('passes', () => {})\n";
+const FAILING: &str = "test('fails', () => { throw new Error() })\n";
 const SHOP: &str = "exports.add = (a, b) => a + b\nexports.tax = (a) => {\n  return a / 5\n}\n";
 
 fn node_project(package: &str, files: &[(&str, &str)]) -> Sandbox {
@@ -37,6 +39,78 @@ fn jest_counts_a_file_that_does_not_load() {
         ],
     );
     assert_usual_unit_result(&suite(&sandbox, &["--category", "unit"]).exits(1).json());
+}
+
+#[test]
+fn jest_runs_what_its_own_configuration_finds_and_the_rest_is_listed() {
+    let config = "module.exports = { testMatch: ['**/tests/**/*.js'], testPathIgnorePatterns: ['/e2e/'] }";
+    let sandbox = node_project(
+        "{}",
+        &[
+            ("jest.config.js", config),
+            ("tests/a.test.js", PASSING),
+            ("tests/table.js", &format!("for (const _ of [1]) {PASSING}")),
+            ("tests/integration/a.test.js", PASSING),
+            ("tests/integration/cart.js", FAILING),
+            ("tests/e2e/buys.spec.js", "cy.visit()"),
+            ("test/app.e2e-spec.js", FAILING),
+        ],
+    );
+    let summary = suite(&sandbox, &[]).exits(1).json();
+    assert_counts(&result_of(&summary, "unit"), [2, 0, 0]);
+    assert_counts(&result_of(&summary, "integration"), [1, 1, 0]);
+    assert_eq!(summary["TESTING_COMPLETE"], 2);
+    assert_eq!(left_out(&summary), "test/app.e2e-spec.js, tests/e2e/buys.spec.js");
+}
+
+#[test]
+fn jest_starts_as_the_packages_test_script_starts_it() {
+    let script = "eslint . && NODE_OPTIONS='--experimental-vm-modules' jest --watch -c own.json";
+    let sandbox = node_project(
+        &format!(
+            r#"{{"type": "module", "scripts": {{"test": "{script}"}}, "devDependencies": {{"jest": "30"}}}}"#
+        ),
+        &[
+            ("own.json", r#"{"roots": ["src"], "transform": {}}"#),
+            ("src/a.test.js", &format!("import 'node:fs'\n{PASSING}")),
+            ("api/b.test.js", FAILING),
+        ],
+    );
+    sandbox.run(&["suite"]).exits(0).prints("PASS\nLEFT_OUT: api/b.test.js (passed over");
+}
+
+#[test]
+fn vitest_runs_what_its_own_configuration_finds_and_the_rest_is_listed() {
+    let config = "export default { test: { globals: true, include: ['tests/**/*.js'], \
+        coverage: { exclude: ['tests/**'] } } }";
+    let sandbox = node_project(
+        r#"{"type": "module", "scripts": {"test": "vitest --config own.js"}}"#,
+        &[
+            ("own.js", config),
+            ("tests/a.test.js", PASSING),
+            ("tests/integration/a.test.js", PASSING),
+            ("tests/integration/cart.js", FAILING),
+            ("e2e/buys.spec.js", "cy.visit()"),
+        ],
+    );
+    let summary = suite(&sandbox, &[]).exits(1).json();
+    assert_counts(&result_of(&summary, "unit"), [1, 0, 0]);
+    assert_counts(&result_of(&summary, "integration"), [1, 1, 0]);
+    assert_eq!((&summary["TESTING_COMPLETE"], left_out(&summary)), (&2.into(), "e2e/buys.spec.js".into()));
+}
+
+#[test]
+fn node_test_runs_every_script_that_its_own_search_would() {
+    let sandbox = project(&[
+        ("package.json", r#"{"scripts": {"test": "ZONE=utc node --require ./setup.js --test"}}"#),
+        ("setup.js", "globalThis.test = (...all) => require('node:test')(...all)"),
+        ("a.test.js", "test('starts', () => require('assert').equal(process.env.ZONE, 'utc'))"),
+        ("test/asserts.js", "require('assert').equal(1, 2)"),
+        ("test/e2e/pages.js", ""),
+    ]);
+    let summary = suite(&sandbox, &[]).exits(1).json();
+    assert_counts(&result_of(&summary, "unit"), [1, 1, 1]);
+    assert_eq!(summary["TESTING_COMPLETE"], 1);
 }
 
 #[test]
@@ -101,11 +175,16 @@ fn playwright_is_e2e_and_its_screenshots_become_evidence() {
     );
     let sandbox = node_project(
         "{}",
-        &[("specs/cart.spec.js", &format!("{import}const add = Math.max\n{CART}{attaches}"))],
+        &[
+            ("specs/cart.spec.js", &format!("{import}const add = Math.max\n{CART}{attaches}")),
+            ("specs/cart.visual.js", &format!("{import}{FAILING}")),
+        ],
     );
 
-    let e2e = result_of(&suite(&sandbox, &[]).exits(1).json(), "e2e");
+    let summary = suite(&sandbox, &[]).exits(1).json();
 
+    let e2e = result_of(&summary, "e2e");
+    assert_eq!(left_out(&summary), "specs/cart.visual.js");
     assert_counts(&e2e, [2, 1, 1]);
     assert_failure(&e2e, "rounds", "off by a cent");
     sandbox.run(&["show", sandbox.history()[0]["attempt"].as_str().unwrap()]).prints(".png");

@@ -64,6 +64,12 @@ fn assert_failure(result: &Value, name: &str, text: &str) {
     assert!(failures.iter().any(|case| has(case, "name", name) && has(case, "message", text)), "{result:#}");
 }
 
+/// What a summary lists as left out, without the reasons.
+fn left_out(summary: &Value) -> String {
+    let what = |line: &Value| line.as_str().unwrap().split(" (").next().unwrap().to_owned();
+    summary["left_out"].as_array().unwrap().iter().map(what).collect::<Vec<_>>().join(", ")
+}
+
 /// Each check of the gate with its state.
 fn gate(sandbox: &Sandbox) -> Vec<String> {
     let gate = sandbox.run(&["gate", "--json"]).json();

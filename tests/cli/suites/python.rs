@@ -79,5 +79,65 @@ fn the_projects_own_pytest_configuration_decides_what_a_test_is() {
     ]);
     let plan = sandbox.run(&["suite", "--dry-run"]).exits(0);
     assert!(!plan.stdout.contains("integration"), "{}", plan.stdout);
-    plan.prints("-m 'not e2e and (not slow)'").prints("-m '(e2e) and (not slow)' checks/check_cart.py");
+    plan.prints("-m 'not e2e and (not slow)'").prints("-m '(e2e) and (not slow)'");
+}
+
+#[test]
+fn a_marker_by_an_alias_or_a_hook_moves_its_test_and_loses_none() {
+    let hook = "def pytest_collection_modifyitems(items):\n    \
+        for item in items:\n        if 'hooked' in item.name: item.add_marker('integration')\n";
+    let sandbox = python_project(&[
+        ("pytest.ini", "[pytest]\naddopts = -m 'not integration and not slow'\n"),
+        ("tests/conftest.py", hook),
+        ("tests/marks.py", "import pytest\nneeds_db = pytest.mark.integration\n"),
+        (
+            "tests/test_a.py",
+            "from marks import needs_db\ndef test_plain(): pass\ndef test_hooked(): assert 0\n\
+             @needs_db\ndef test_aliased(): assert 0\n",
+        ),
+        (
+            "tests/test_b.py",
+            "from pytest import mark\n@mark.integration\ndef test_written(): pass\n\
+             @mark.integration\n@mark.slow\ndef test_slow(): assert 0\n",
+        ),
+    ]);
+    let summary = suite(&sandbox, &[]).exits(1).json();
+    assert_counts(&result_of(&summary, "unit"), [1, 0, 0]);
+    assert_counts(&result_of(&summary, "integration"), [1, 2, 0]);
+
+    sandbox
+        .write("tests/test_c.py", "import no_such_module\n@pytest.mark.integration\ndef test_it(): pass\n");
+    let alone = suite(&sandbox, &["--category", "integration"]).exits(1).json();
+    assert_failure(&result_of(&alone, "integration"), "test_c", "no_such_module");
+}
+
+#[test]
+fn what_pytest_ignores_or_cannot_find_is_listed_and_its_doctests_are_unit() {
+    let (passes, fails) = ("def test_it(): pass\n", "def test_it(): assert 0\n");
+    let sandbox = python_project(&[
+        ("pytest.ini", "[pytest]\naddopts = --doctest-modules --ignore=e2e\n"),
+        ("shop.py", "\"\"\"\n>>> 1 + 1\n3\n\"\"\"\n"),
+        (
+            "app/tests.py",
+            "import unittest\nclass T(unittest.TestCase):\n    def test_it(self): self.fail()\n",
+        ),
+        ("e2e/test_by_hand.py", fails),
+        ("integration/conftest.py", "collect_ignore = ['test_windows.py']\n"),
+        ("integration/test_windows.py", fails),
+        ("integration/test_api.py", passes),
+    ]);
+    let summary = suite(&sandbox, &[]).exits(1).json();
+    assert_counts(&result_of(&summary, "unit"), [0, 1, 0]);
+    assert_counts(&result_of(&summary, "integration"), [1, 0, 0]);
+    assert_eq!(summary["TESTING_COMPLETE"], 2);
+    assert_eq!(left_out(&summary), "app/tests.py, integration/test_windows.py, e2e/test_by_hand.py");
+}
+
+#[test]
+fn without_a_unit_category_the_first_one_takes_what_only_pytest_finds() {
+    let sandbox = python_project(&[
+        ("test_guide.txt", ">>> 1 + 1\n3\n"),
+        ("integration/test_api.py", "def test_api(): pass\n"),
+    ]);
+    assert_counts(&result_of(&suite(&sandbox, &[]).exits(1).json(), "integration"), [1, 1, 0]);
 }

@@ -46,6 +46,8 @@ fn go_runs_each_test_once_whatever_its_build_tags() {
             "cart/db_test.go",
             &format!("//go:build integration\n\n{head}func TestDb(t *testing.T) {{ Tax() }}\n"),
         ),
+        ("cart/pg_test.go", &format!("//go:build e2e && postgres\n\n{head}func TestPg(t *testing.T) {{}}\n")),
+        ("cart/cart_plan9_test.go", &format!("{head}func TestPlan9(t *testing.T) {{}}\n")),
         ("broken/broken_test.go", &format!("{head}func TestBroken(t *testing.T) {{ missing() }}\n")),
     ]);
 
@@ -57,6 +59,7 @@ fn go_runs_each_test_once_whatever_its_build_tags() {
     assert_failure(&unit, "shop/broken", "");
     assert_counts(&result_of(&summary, "integration"), [1, 0, 0]);
     assert_eq!((&unit["coverage_percentage"], &summary["merged_coverage"]), (&50.0.into(), &100.0.into()));
+    assert_eq!(left_out(&summary), "cart/pg_test.go, cart/cart_plan9_test.go");
 }
 
 #[test]

@@ -593,11 +593,7 @@ export type LeftOut = {
 /**
  * A category, or some files.
  */
-what: string, reason: string, 
-/**
- * Whether a plain `countersign suite` would have run it.
- */
-by_request: boolean, };
+what: string, reason: string, };
 
 export type LineChange = "kept" | "removed" | "added";
 

@@ -2,6 +2,7 @@
 
 use super::barrier::{Arrival, Lane};
 use super::gather::Gathered;
+use super::omission::Omission;
 use super::perform::Performance;
 use super::plan::{Part, SuitePlan};
 use super::threshold::Threshold;
@@ -42,6 +43,8 @@ impl CategoryRunner {
         let started = Instant::now();
         let mut gathered = self.try_until_it_passes(execution).await;
         gathered.warnings.extend(part.category.calls.iter().filter_map(|call| call.note.clone()));
+        let passed_over = std::mem::take(&mut gathered.passed_over);
+        gathered.warnings.extend(self.unrun(&passed_over));
 
         let coverage = std::mem::take(&mut gathered.coverage).renamed(|file| self.unless_test_code(file));
         let (run, tests) = (&execution.run().id, std::mem::take(&mut gathered.tests));
@@ -55,8 +58,8 @@ impl CategoryRunner {
         let spot = verdict::record_evidence(execution, &mut detail, gathered);
         let result = detail.result;
 
-        barrier
-            .set(&part.category.name, Lane::Arrived(Arc::new(Arrival { result: result.clone(), coverage })));
+        let arrival = Arrival { result: result.clone(), coverage, passed_over };
+        barrier.set(&part.category.name, Lane::Arrived(Arc::new(arrival)));
         if part.unknown.is_some() {
             // It fails its request. But it is no check of the project, so it must not close the gate.
             return Finish { ending: Ending::Skipped, ..verdict::finish(&result) };
@@ -72,6 +75,16 @@ impl CategoryRunner {
         let judged = verdict::judge(execution, &result, self.threshold(execution));
         execution.record(Event::StepEnded(StepResult { spot, ..judged }));
         verdict::finish(&result)
+    }
+
+    /// Tells a reviewer of the tests that nobody chose to leave out.
+    fn unrun(&self, passed_over: &[String]) -> Vec<String> {
+        let foreseen = self
+            .plan
+            .left_out
+            .iter()
+            .filter(|it| matches!(it.omission, Some(Omission::PassedOver | Omission::NoRunner)));
+        foreseen.chain(&Omission::PassedOver.of(passed_over)).map(|it| format!("left out: {it}")).collect()
     }
 
     fn threshold(&self, execution: &Execution) -> Option<Threshold> {
@@ -111,8 +124,9 @@ impl CategoryRunner {
     fn unless_test_code(&self, file: &str) -> Option<String> {
         let in_test_folder =
             !file.starts_with('/') && file.split('/').any(|part| TEST_FOLDERS.contains(&part));
-        let is_test_code =
-            in_test_folder || self.plan.test_files.contains(file) || file_name(file) == "conftest.py";
+        let companions = self.part().category.calls.iter().filter_map(|call| call.companion);
+        let is_aid = companions.map(|(name, _)| name).chain(["conftest.py"]).any(|it| it == file_name(file));
+        let is_test_code = in_test_folder || is_aid || self.plan.test_files.contains(file);
         (!is_test_code).then(|| file.to_owned())
     }
 }

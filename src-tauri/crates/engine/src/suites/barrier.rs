@@ -17,6 +17,7 @@ pub enum Lane {
 pub struct Arrival {
     pub result: CategoryResult,
     pub(super) coverage: Coverage,
+    pub(super) passed_over: Vec<String>,
 }
 
 pub(super) type Lanes = BTreeMap<String, Lane>;
@@ -52,12 +53,18 @@ impl Barrier {
 
     pub(super) fn merged_coverage(&self) -> Coverage {
         let mut merged = Coverage::default();
-        for lane in self.lanes.borrow().values() {
-            if let Lane::Arrived(arrival) = lane {
-                merged.merge(arrival.coverage.clone());
-            }
-        }
+        self.arrivals().iter().for_each(|arrival| merged.merge(arrival.coverage.clone()));
         merged
+    }
+
+    /// The test files that their runners did not take.
+    pub(super) fn passed_over(&self) -> Vec<String> {
+        self.arrivals().iter().flat_map(|arrival| arrival.passed_over.clone()).collect()
+    }
+
+    fn arrivals(&self) -> Vec<Arc<Arrival>> {
+        let arrival = |lane: &Lane| if let Lane::Arrived(it) = lane { Some(Arc::clone(it)) } else { None };
+        self.lanes.borrow().values().filter_map(arrival).collect()
     }
 
     /// The first category that needs the build `name` does it, and the others wait for that.

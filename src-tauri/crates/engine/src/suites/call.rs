@@ -13,6 +13,8 @@ pub(super) struct Call {
     /// A file that the script needs in `$O`: its name and its text.
     pub(super) companion: Option<(&'static str, &'static str)>,
     pub(super) expect: Expect,
+    /// The test files that it is meant to take. It writes those that it did take to `$O/roll`, one a line.
+    pub(super) roll: Vec<String>,
     /// Globs of the coverage reports that it writes.
     pub(super) coverage: Vec<String>,
     /// The exit code that means no more than "I found no test".
@@ -26,7 +28,7 @@ pub(super) struct Call {
 pub(super) enum Expect {
     /// A build that a run does once for all its categories. If it fails, so will the tests that need it.
     SharedBuild,
-    /// Only coverage.
+    /// Only coverage, or the roll.
     Nothing,
     /// A report on its standard output and error.
     Output,
@@ -44,6 +46,7 @@ impl Call {
             script,
             companion: None,
             expect,
+            roll: Vec::new(),
             coverage: Vec::new(),
             empty_exit: None,
             locks: Vec::new(),

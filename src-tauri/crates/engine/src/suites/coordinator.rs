@@ -1,6 +1,7 @@
 //! Starting a request's categories, and summing them up once all have ended.
 
 use super::barrier::{Lane, Lanes};
+use super::omission::Omission;
 use super::plan::SuitePlan;
 use super::result_file;
 use crate::{Desk, Project, Result, RunHandle, RunOptions};
@@ -75,7 +76,9 @@ impl SuiteRun {
         let lines = plan.barrier.merged_coverage().counts();
         let coverage = MergedCoverage { lines, threshold: plan.request.coverage_threshold };
         let mut summary = SuiteSummary::of(&results, coverage, started.elapsed().as_secs_f64())?;
-        summary.left_out = plan.left_out.iter().filter(|it| it.by_request).map(ToString::to_string).collect();
+        let passed_over = Omission::PassedOver.of(&plan.barrier.passed_over());
+        let left_out = plan.left_out.iter().filter(|it| it.omission != Some(Omission::Configured));
+        summary.left_out = left_out.chain(&passed_over).map(ToString::to_string).collect();
         if coverage.threshold.is_none() {
             summary.warnings.extend(earlier_threshold(&desk, &attempts)?);
         }

@@ -1,26 +1,19 @@
 //! Which files are tests, which runner takes each, and the category that it falls into.
 
 use super::call::Call;
-use super::runners::{Batch, Found, RUNNERS, pattern};
+use super::omission::{LeftOut, Omission};
+use super::runners::{Batch, Found, RUNNERS, resembles_test};
 use super::settings::SuiteSettings;
 use super::tree::{Tree, below, file_name, folders_above, join};
 use crate::project::SETTINGS_FILE;
-use countersign_model::suite::{Claims, UNIT};
+use countersign_model::suite::{Claims, STANDARD_CATEGORIES, UNIT, standard_category};
 use globset::{GlobBuilder, GlobSet};
-use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
 /// Other people's code, and build output.
 const FOREIGN_FOLDERS: &[&str] = &["vendor", "third_party", "third-party", "site-packages", "venv", "target"];
 /// What tests work on. Whatever looks like a test in there is often meant to fail.
 const FIXTURE_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", "test_data", "test_helper"];
-
-static TEST_NAME: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"\.(?:test|spec)\.[cm]?[jt]sx?$|Tests?\.(?:java|kt|cs|php|swift)$|_(?:spec|test)\.(?:rb|exs|dart|cc|cpp)$",
-    )
-});
 
 pub(super) struct TestFile {
     pub(super) path: String,
@@ -34,31 +27,10 @@ pub(super) struct TestFile {
     pub(super) left_out: Option<Omission>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Omission {
-    NotThisProjects,
-    Excluded,
-    Configured,
-    Unmatched,
-    NoRunner,
-}
-
-impl Omission {
-    pub(super) fn reason(self) -> &'static str {
-        match self {
-            Self::NotThisProjects => "in a fixture, a vendored folder or another project",
-            Self::Excluded => "excluded in countersign.toml",
-            Self::Configured => "left to a command in countersign.toml",
-            Self::NoRunner => "no runner is known for these; add a [[suite.category]] to countersign.toml",
-            Self::Unmatched => "matched by none of the request's patterns",
-        }
-    }
-}
-
 pub(super) struct Detection<'a> {
     pub(super) tree: &'a Tree<'a>,
     pub(super) files: Vec<TestFile>,
-    /// Files that are named like tests, and that neither a runner nor a configured command can have taken.
+    /// Files that look like tests, and that neither a runner nor a configured command can have taken.
     unclaimed: Vec<&'a str>,
 }
 
@@ -101,15 +73,18 @@ impl<'a> Detection<'a> {
                 || configured.iter().filter(|named| !named.is_empty()).any(is_named)
             {
                 Some(Omission::Configured)
+            } else if RUNNERS[file.runner].passes_over(tree, file) {
+                Some(Omission::PassedOver)
             } else if !filters.patterns.is_empty() && !filters.patterns.is_match(&file.path) {
                 Some(Omission::Unmatched)
             } else {
                 None
             };
         }
+        settle_doubts(&mut files);
         let is_unclaimed = |path: &&str| {
-            TEST_NAME.is_match(path)
-                && files.binary_search_by(|file| file.path.as_str().cmp(path)).is_err()
+            files.binary_search_by(|file| file.path.as_str().cmp(path)).is_err()
+                && resembles_test(tree, path)
                 && !is_foreign(tree, path, path)
                 && !filters.excluded.is_match(path)
         };
@@ -119,14 +94,14 @@ impl<'a> Detection<'a> {
     }
 
     /// The files that do not run, by the reason for it.
-    pub(super) fn omissions(&self) -> BTreeMap<Omission, Vec<&str>> {
+    pub(super) fn left_out(&self) -> Vec<LeftOut> {
         let left_out = self.files.iter().filter_map(|file| Some((file.left_out?, file.path.as_str())));
         let mut omissions: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (omission, path) in left_out.chain(self.unclaimed.iter().map(|&path| (Omission::NoRunner, path)))
         {
             omissions.entry(omission).or_default().push(path);
         }
-        omissions
+        omissions.into_iter().filter_map(|(omission, files)| omission.of(&files)).collect()
     }
 
     pub(super) fn categories(&self) -> BTreeSet<&String> {
@@ -156,6 +131,27 @@ impl<'a> Detection<'a> {
     }
 }
 
+/// A category with only doubtful files might have no test to run, so these go to their runner's [`heir`].
+fn settle_doubts(files: &mut [TestFile]) {
+    let group = |file: &TestFile| (file.runner, file.found.directory.clone());
+    let mut sure: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for file in files.iter().filter(|file| file.left_out.is_none() && !file.found.is_doubtful) {
+        sure.entry(group(file)).or_default().insert(file.category.clone());
+    }
+    for file in files.iter_mut().filter(|file| file.found.is_doubtful) {
+        let others = sure.get(&group(file)).filter(|categories| !categories.contains(&file.category));
+        if let Some(heir) = others.and_then(heir) {
+            file.category.clone_from(heir);
+        }
+    }
+}
+
+/// Of the categories that a runner has in one folder, the one that takes the tests which no other claims.
+pub(super) fn heir<'c>(categories: impl IntoIterator<Item = &'c String>) -> Option<&'c String> {
+    let rank = |name: &str| STANDARD_CATEGORIES.iter().position(|it| standard_category(name) == Some(*it));
+    categories.into_iter().min_by_key(|&name| (rank(name).unwrap_or(usize::MAX), name))
+}
+
 impl TestFile {
     fn at(tree: &Tree, path: &str, claims: &Claims) -> Option<Self> {
         let (runner, found) =
@@ -172,7 +168,8 @@ impl TestFile {
         let category = tagged.or_else(by_path).unwrap_or_else(|| claims.name_of(found.fallback));
         let marked =
             found.markers.iter().filter_map(|marker| Some((marker.clone(), claims.of_word(marker)?)));
-        let marked = marked.filter(|(_, other)| category == UNIT && other != UNIT).collect();
+        let marked =
+            marked.filter(|(_, other)| category == UNIT && other != UNIT && !found.is_doubtful).collect();
         Some(Self { path: path.to_owned(), runner, found, category, marked, left_out: None })
     }
 

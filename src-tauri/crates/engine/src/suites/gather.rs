@@ -28,6 +28,8 @@ pub(super) struct Gathered {
     pub(super) coverage: Coverage,
     pub(super) mishaps: Vec<Mishap>,
     pub(super) warnings: Vec<String>,
+    /// Test files that their runner did not take.
+    pub(super) passed_over: Vec<String>,
     /// Each with its name.
     pub(super) screenshots: Vec<(String, Vec<u8>)>,
 }
@@ -42,6 +44,7 @@ impl Gathered {
         self.coverage.merge(other.coverage);
         self.mishaps.extend(other.mishaps);
         self.warnings.extend(other.warnings);
+        self.passed_over.extend(other.passed_over);
         self.screenshots.extend(other.screenshots);
     }
 
@@ -95,7 +98,8 @@ impl Watch {
     }
 
     pub(super) fn gather(self, Ended { exit, timeout }: Ended) -> Gathered {
-        let mut gathered = Gathered::default();
+        let mut gathered =
+            Gathered { passed_over: self.places.absent(&self.call.roll), ..Gathered::default() };
         let mishap = match self.call.expect {
             Expect::SharedBuild | Expect::Nothing => None,
             Expect::Script => self.gather_script(exit.status, &mut gathered),

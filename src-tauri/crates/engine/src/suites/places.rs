@@ -2,6 +2,7 @@
 
 use super::call::Call;
 use super::reports::Listing;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -15,6 +16,8 @@ pub(super) struct Places {
     pub(super) script: PathBuf,
     /// The copy of what the command prints.
     pub(super) output: PathBuf,
+    /// Where the command lists the test files that it takes.
+    roll: PathBuf,
 }
 
 impl Places {
@@ -27,12 +30,23 @@ impl Places {
             temporary: scratch.join("tmp"),
             script: scratch.join(format!("step-{step}.sh")),
             output: scratch.join(format!("output-{step}")),
+            roll: scratch.join("out/roll"),
         };
         [&places.own_folder, &places.temporary].into_iter().try_for_each(fs::create_dir_all)?;
+        // An earlier command of the category may have left one.
+        _ = fs::remove_file(&places.roll);
         if let Some((name, text)) = call.companion {
             fs::write(places.own_folder.join(name), text)?;
         }
         Ok(places)
+    }
+
+    /// Those of `files` that are not on the roll. A command that failed before it wrote one says so itself.
+    pub(super) fn absent(&self, files: &[String]) -> Vec<String> {
+        let Ok(roll) = fs::read(&self.roll) else { return Vec::new() };
+        let real = |path: &str| self.root.join(path).canonicalize().ok();
+        let present: HashSet<_> = String::from_utf8_lossy(&roll).lines().map(real).collect();
+        files.iter().filter(|file| !present.contains(&real(file))).cloned().collect()
     }
 
     pub(super) fn list(&self, globs: &[String]) -> Listing {

@@ -3,7 +3,8 @@
 use super::attempt::CategoryRunner;
 use super::barrier::Barrier;
 use super::category::Category;
-use super::detect::{Detection, Filters, Omission, patterns};
+use super::detect::{Detection, Filters, patterns};
+use super::omission::LeftOut;
 use super::result_file;
 use super::settings::SuiteSettings;
 use super::tree::Tree;
@@ -14,13 +15,9 @@ use countersign_model::suite::*;
 use countersign_model::{Attempt, Check, CheckFile, CheckKind, Diagnostic};
 use serde::Serialize;
 use std::collections::{BTreeSet, HashSet};
-use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 use ts_rs::TS;
-
-/// How many of the files that are left out for one reason are named.
-const FILES_NAMED: usize = 5;
 
 pub struct SuitePlan {
     pub(super) request: SuiteRequest,
@@ -52,21 +49,6 @@ pub struct PlannedCategory {
     pub category: String,
     pub path: String,
     pub commands: Vec<String>,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct LeftOut {
-    /// A category, or some files.
-    pub what: String,
-    pub reason: String,
-    /// Whether a plain `countersign suite` would have run it.
-    pub by_request: bool,
-}
-
-impl fmt::Display for LeftOut {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ({})", self.what, self.reason)
-    }
 }
 
 impl Project {
@@ -113,7 +95,7 @@ impl Project {
 
         let known = known_categories(&detection, &settings);
         let (names, mut left_out) = choose(&request, &known);
-        left_out.extend(files_left_out(&detection));
+        left_out.extend(detection.left_out());
         let paths = result_file::paths(self, &request, &names);
         let is_left_out = |name: &str| left_out.iter().any(|it| it.what == name);
         let part = |(name, result_path): (&String, PathBuf)| {
@@ -125,8 +107,7 @@ impl Project {
             Part { category, check, result_path, unknown: is_unknown.then(|| no_such_category(&known)) }
         };
         let parts = names.iter().zip(paths).map(part).collect();
-        // Rust keeps its unit tests in the files that they test.
-        let test_files = detection.files.iter().filter(|file| file.found.target.is_none());
+        let test_files = detection.files.iter().filter(|file| !file.found.is_source);
         let test_files = test_files.map(|file| file.path.clone()).collect();
         Ok(SuitePlan { request, parts, left_out, test_files, barrier: Barrier::default() })
     }
@@ -158,7 +139,7 @@ fn choose(request: &SuiteRequest, known: &[String]) -> (Vec<String>, Vec<LeftOut
     let (mut chosen, mut left_out) = (Vec::new(), Vec::new());
     for name in known {
         match request.reason_to_leave_out(name, known) {
-            Some(reason) => left_out.push(LeftOut { what: name.clone(), reason, by_request: true }),
+            Some(reason) => left_out.push(LeftOut { what: name.clone(), reason, omission: None }),
             None => chosen.push(name.clone()),
         }
     }
@@ -176,19 +157,6 @@ fn no_such_category(known: &[String]) -> String {
         [] => "no tests were found".to_owned(),
         known => format!("no tests were found in this category; there are {}", known.join(", ")),
     }
-}
-
-fn files_left_out(detection: &Detection) -> Vec<LeftOut> {
-    let describe = |(omission, files): (Omission, Vec<&str>)| {
-        let (named, more) = files.split_at(files.len().min(FILES_NAMED));
-        let more = if more.is_empty() { String::new() } else { format!(" and {} more", more.len()) };
-        LeftOut {
-            what: named.join(", ") + &more,
-            reason: omission.reason().to_owned(),
-            by_request: omission == Omission::Unmatched,
-        }
-    };
-    detection.omissions().into_iter().map(describe).collect()
 }
 
 impl SuitePlan {

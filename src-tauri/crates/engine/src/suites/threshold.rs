@@ -2,6 +2,7 @@
 //!
 //! A missed threshold outlives its request. Otherwise a plain run would approve what has not improved.
 
+use super::omission::LeftOut;
 use super::plan::SuitePlan;
 use super::verdict::DETAIL;
 use crate::run::Execution;
@@ -29,7 +30,7 @@ impl Threshold {
         }
         let owed = execution.desk().threshold_owed(&execution.check.key, &execution.run().source)?;
         // A part of the suite may be well covered while the whole is not.
-        let is_whole = !plan.left_out.iter().any(|it| it.by_request);
+        let is_whole = !plan.left_out.iter().any(LeftOut::is_by_request);
         let merged = || is_whole.then(|| merged_coverage(plan, execution)).flatten();
         Ok(owed.map(|percent| Self { percent, merged: merged() }))
     }

@@ -47,7 +47,7 @@ pub struct SuiteSummary {
     pub summed_execution_time: f64,
     pub overall_status: OverallStatus,
     pub warnings: Vec<String>,
-    /// What the request kept from running, so that its PASS is not taken for that of the whole suite.
+    /// The tests that did not run, so that a PASS is not taken for that of all of them.
     pub left_out: Vec<String>,
 }
 

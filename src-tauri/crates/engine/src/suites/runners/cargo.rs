@@ -2,6 +2,7 @@
 
 use super::{Batch, Found, TestRunner, pattern};
 use crate::suites::call::{Call, Expect, words};
+use crate::suites::detect::TestFile;
 use crate::suites::tree::{Tree, below, folders_above, join, normalised};
 use countersign_model::suite::{INTEGRATION, UNIT};
 use regex::Regex;
@@ -27,6 +28,13 @@ struct Manifest {
     workspace: Option<Workspace>,
     lib: Option<Target>,
     test: Vec<Target>,
+    features: Features,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Features {
+    default: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -65,7 +73,15 @@ impl TestRunner for Cargo {
             }
             None => return None,
         };
-        Some(Found { target: Some(target), fallback, ..Found::from(Some(workspace_of(tree, package))) })
+        let found = Found::from(Some(workspace_of(tree, package)));
+        Some(Found { target: Some(target), is_source: true, fallback, ..found })
+    }
+
+    /// Plain `cargo test` passes these over, and naming one would be an error.
+    fn passes_over(&self, tree: &Tree, file: &TestFile) -> bool {
+        declared_target(tree, &file.path).is_some_and(|(target, defaults)| {
+            target.test == Some(false) || target.required_features.iter().any(|it| !defaults.contains(it))
+        })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
@@ -122,31 +138,32 @@ fn tests(batch: &Batch, targets: &str) -> Vec<Call> {
     vec![build, Call { note, ..batch.call("cargo test", script, Expect::Output) }]
 }
 
-/// The name of the test target whose root file is `path`. A manifest may point outside its own folder.
+/// The name of the test target whose root file is `path`.
 fn test_target(tree: &Tree, path: &str) -> Option<String> {
     let package = tree.nearest(path, &[MANIFEST])?;
-    let inner = below(package, path)?;
-    if inner.starts_with("src/") {
+    let is_automatic = || Manifest::of(tree, package).package.is_some_and(|it| it.autotests != Some(false));
+    let by_place = || name_by_place(package, path).filter(|_| is_automatic()).map(Into::into);
+    declared_target(tree, path).map(|(target, _)| target.name).or_else(by_place)
+}
+
+/// The `[[test]]` for `path`, and its package's default features. A manifest may point outside its own folder.
+fn declared_target(tree: &Tree, path: &str) -> Option<(Target, Vec<String>)> {
+    if below(tree.nearest(path, &[MANIFEST])?, path)?.starts_with("src/") {
         return None;
     }
-    let manifest = Manifest::of(tree, package);
-    let by_place =
-        inner.strip_prefix("tests/").and_then(|it| it.strip_suffix("/main.rs").or(it.strip_suffix(".rs")));
-    let by_place = by_place.filter(|name| !name.contains('/'));
-    let is_at =
-        |target: &Target, folder: &str| target.path.as_ref().is_some_and(|it| resolve(folder, it) == path);
-    let declared = tree.folders_mentioning(MANIFEST, "[[test]]").iter().find_map(|folder| {
-        let is_named = |target: &Target| folder == package && Some(target.name.as_str()) == by_place;
-        Manifest::of(tree, folder).test.into_iter().find(|target| is_at(target, folder) || is_named(target))
-    });
-    match declared {
-        // Plain `cargo test` passes these over, and naming one would be an error.
-        Some(target) if target.test == Some(false) || !target.required_features.is_empty() => None,
-        Some(target) => Some(target.name),
-        None => by_place
-            .filter(|_| manifest.package.is_some_and(|it| it.autotests != Some(false)))
-            .map(Into::into),
-    }
+    tree.folders_mentioning(MANIFEST, "[[test]]").iter().find_map(|folder| {
+        let is_it = |target: &Target| {
+            target.path.as_ref().is_some_and(|it| resolve(folder, it) == path)
+                || name_by_place(folder, path) == Some(target.name.as_str())
+        };
+        let Manifest { test, features, .. } = Manifest::of(tree, folder);
+        Some((test.into_iter().find(is_it)?, features.default))
+    })
+}
+
+fn name_by_place<'p>(package: &str, path: &'p str) -> Option<&'p str> {
+    let inner = below(package, path)?.strip_prefix("tests/")?;
+    inner.strip_suffix("/main.rs").or(inner.strip_suffix(".rs")).filter(|name| !name.contains('/'))
 }
 
 fn resolve(folder: &str, path: &str) -> String {

@@ -1,17 +1,20 @@
 //! `go test`. It selects by package, so a package that categories share is split by the names of its tests.
 
+use super::go_constraint::Constraint;
 use super::{Batch, Found, TestRunner, captured, pattern};
 use crate::suites::call::{Call, Expect, words};
 use crate::suites::detect::TestFile;
+use crate::suites::omission::Omission;
 use crate::suites::tree::{Tree, below, folders_above};
 use countersign_model::suite::standard_category;
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-static CONSTRAINT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^//\s?(?:go:build|\+build) (.*)$"));
-static TAG: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[\s(,|&])(\w+)"));
 static TEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^func ((?:Test|Example|Fuzz)\w*)\("));
+
+/// Makes `go list` print the test files that it would compile.
+const TEST_FILES: &str = "{{range .TestGoFiles}}{{$.Dir}}/{{println .}}{{end}}{{range .XTestGoFiles}}{{$.Dir}}/{{println .}}{{end}}";
 
 pub(super) struct Go;
 
@@ -23,20 +26,25 @@ impl TestRunner for Go {
             .any(|part| part.starts_with('_') || part == "testdata" || part == "vendor");
         let text = tree.text(path);
         let has_tests = captured(&TEST, &text).iter().any(|name| name != "TestMain");
-        let tags = captured(&TAG, &captured(&CONSTRAINT, &text).join(" "));
+        let tags = Constraint::within(&text).tags();
         (has_tests && !is_ignored).then(|| Found { tags, ..Found::from(Some(module)) })
+    }
+
+    fn passes_over(&self, tree: &Tree, file: &TestFile) -> bool {
+        !Constraint::within(&tree.text(&file.path)).holds(&Vec::from_iter(tags_given(file)))
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
         let mut packages: BTreeMap<&str, Vec<&TestFile>> = BTreeMap::new();
         batch.chosen.iter().for_each(|file| packages.entry(package_of(file)).or_default().push(file));
-        let others: BTreeSet<_> = batch.siblings.iter().map(|file| package_of(file)).collect();
+        let compiled = batch.siblings.iter().filter(|file| file.left_out != Some(Omission::PassedOver));
+        let others: BTreeSet<_> = compiled.map(|file| package_of(file)).collect();
         let argument = |package: &str| format!("./{}", below(batch.directory, package).unwrap_or_default());
 
         let (shared, whole): (Vec<_>, Vec<_>) = packages.into_iter().partition(|(it, _)| others.contains(it));
         let whole = match whole.as_slice() {
             [] => None,
-            _ if batch.siblings.is_empty() => Some(" ./...".to_owned()),
+            _ if others.is_empty() => Some(" ./...".to_owned()),
             whole => Some(words(whole.iter().map(|(package, _)| argument(package)))),
         };
         // A build tag adds files to a package, so without `-run` the untagged tests would run again.
@@ -45,20 +53,24 @@ impl TestRunner for Go {
                 files.iter().flat_map(|it| captured(&TEST, &batch.tree.text(&it.path))).collect();
             words(["-run".to_owned(), format!("^({})$", tests.join("|")), argument(package)])
         });
-        whole
-            .into_iter()
-            .chain(shared)
-            .enumerate()
-            .map(|(part, selection)| call(batch, part, &selection))
-            .collect()
+        let tags: BTreeSet<_> = batch.chosen.iter().flat_map(|file| tags_given(file)).collect();
+        let tags =
+            if tags.is_empty() { String::new() } else { words(["-tags", &Vec::from_iter(tags).join(",")]) };
+        // One file's tag may switch another off, and a name such as `_windows_test.go` is a constraint too.
+        let list = format!("go list -e{tags} -f '{TEST_FILES}' ./... > \"$O/roll\"");
+        let roll = Call { roll: batch.roll(), ..batch.call("go list", list, Expect::Nothing) };
+        let selections = whole.into_iter().chain(shared).enumerate();
+        selections.map(|(part, selection)| call(batch, part, &tags, &selection)).chain([roll]).collect()
     }
 }
 
-fn call(batch: &Batch, part: usize, selection: &str) -> Call {
-    let names_it = |tag: &&str| *tag == batch.category || standard_category(tag).is_some();
-    let tags = batch.chosen.iter().flat_map(|file| &file.found.tags).map(String::as_str).filter(names_it);
-    let tags = Vec::from_iter(tags.collect::<BTreeSet<_>>()).join(",");
-    let tags = if tags.is_empty() { tags } else { words(["-tags", &tags]) };
+/// Those of its tags that name a category. What another one switches on is for the project to say.
+fn tags_given(file: &TestFile) -> impl Iterator<Item = &str> {
+    let names_one = |tag: &&str| tag.eq_ignore_ascii_case(&file.category) || standard_category(tag).is_some();
+    file.found.tags.iter().map(String::as_str).filter(names_one)
+}
+
+fn call(batch: &Batch, part: usize, tags: &str, selection: &str) -> Call {
     let profile = batch.output(&format!("go-{}.out", part + 1));
     let script = format!("go test -json -count=1 -coverprofile=\"{profile}\"{tags}{selection}");
     Call { coverage: vec![profile], ..batch.call("go test", script, Expect::Output) }

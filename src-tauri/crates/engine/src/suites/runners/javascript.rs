@@ -1,10 +1,19 @@
 //! What the JavaScript runners have in common.
 
-use super::Batch;
+use super::test_script::TestScript;
+use super::{Batch, pattern};
 use crate::suites::tree::{Tree, file_name, folders_above, join};
+use regex::Regex;
+use std::sync::LazyLock;
 
 pub(super) const PACKAGE: &str = "package.json";
 const EXTENSIONS: [&str; 8] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts"];
+pub(super) const ROLL_REPORTER: (&str, &str) = ("roll.mjs", include_str!("roll_reporter.mjs"));
+
+static TEST_WORD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?:^|[/._-])(?:tests?|specs?|e2e|integration|cy)[/._-]|(?:Test|Spec)\."));
+static TEST_CALL: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^(?:describe|test|it)(?:\.(?:describe|each|concurrent|serial))*\("));
 
 /// The file's name without its extension, if it is a script.
 pub(super) fn stem(path: &str) -> Option<&str> {
@@ -15,6 +24,20 @@ pub(super) fn stem(path: &str) -> Option<&str> {
 /// As in `cart.test.ts` and `cart.spec.js`.
 pub(super) fn is_named_as_test(path: &str) -> bool {
     stem(path).is_some_and(|stem| stem.ends_with(".test") || stem.ends_with(".spec"))
+}
+
+/// As `test/cart.js` or `app.e2e-spec.ts` with a test in it, which only some configuration would find.
+pub(super) fn looks_like_test(tree: &Tree, path: &str) -> bool {
+    stem(path).is_some() && TEST_WORD.is_match(path) && TEST_CALL.is_match(&tree.text(path))
+}
+
+/// Whether there are `globs`, and `path` starts as none of them does.
+pub(super) fn is_outside(globs: &[String], path: &str) -> bool {
+    let reaches = |glob: &String| {
+        let glob = glob.trim_start_matches("<rootDir>").trim_start_matches(['.', '/']);
+        path.starts_with(glob.split(['*', '?', '{', '[', '(', '+', '@', '!']).next().unwrap_or_default())
+    };
+    !globs.is_empty() && !globs.iter().any(reaches)
 }
 
 pub(super) fn imports(tree: &Tree, path: &str, module: &str) -> bool {
@@ -28,6 +51,9 @@ pub(super) fn config_names(tool: &str) -> Vec<String> {
 }
 
 pub(super) fn config_text(tree: &Tree, directory: &str, tool: &str) -> String {
+    if let Some(named) = TestScript::of(tree, directory, tool).as_ref().and_then(TestScript::config) {
+        return tree.manifest(directory, named).to_string();
+    }
     let names = config_names(tool).into_iter().filter(|name| tree.has(&join(directory, name)));
     names.map(|name| tree.manifest(directory, &name).to_string()).collect()
 }

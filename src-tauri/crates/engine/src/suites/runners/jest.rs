@@ -1,32 +1,70 @@
 //! Jest.
 
-use super::javascript::{is_named_as_test, nearest_user, program, stem};
-use super::{Batch, Found, TestRunner};
+use super::javascript::{PACKAGE, config_text, is_named_as_test, is_outside, looks_like_test};
+use super::javascript::{nearest_user, program, stem};
+use super::test_script::TestScript;
+use super::{Batch, Found, TestRunner, strings_of};
 use crate::suites::call::{Call, Expect, words};
-use crate::suites::tree::Tree;
+use crate::suites::tree::{Tree, below};
+use regex::Regex;
+
+const FILTER: (&str, &str) = ("filter.cjs", include_str!("jest_filter.cjs"));
+const KEPT_OPTIONS: &[&str] = &["--config=", "-c=", "--env=", "--runInBand", "-i", "--forceExit"];
 
 pub(super) struct Jest;
 
 impl TestRunner for Jest {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
         let in_test_folder = stem(path).is_some() && path.split('/').any(|part| part == "__tests__");
-        let directory =
-            (is_named_as_test(path) || in_test_folder).then(|| nearest_user(tree, path, "jest"))??;
-        Some(Found::from(Some(directory)))
+        let is_likely = is_named_as_test(path) || looks_like_test(tree, path);
+        let directory = (is_likely || in_test_folder).then(|| nearest_user(tree, path, "jest"))??;
+        let config = config_text(tree, directory, "jest") + &tree.manifest(directory, PACKAGE);
+        let is_usual = is_named_as_test(path) || in_test_folder;
+        let is_doubtful = !is_usual || seems_ignored(&config, below(directory, path)?);
+        (is_likely || !is_doubtful).then(|| Found { is_doubtful, ..Found::from(Some(directory)) })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
-        let (jest, report, folder) =
-            (program(batch, "jest"), batch.output("jest.json"), batch.output("jest"));
-        let has_all = batch.takes_the_rest() && !batch.others().any(|file| stem(&file.path).is_some());
-        let files =
-            if has_all { String::new() } else { format!(" --runTestsByPath{}", words(batch.paths())) };
+        let script = TestScript::of(batch.tree, batch.directory, "jest").unwrap_or_default();
+        let jest = script.command(&program(batch, "jest"), KEPT_OPTIONS);
+        let (report, folder, list) =
+            (batch.output("jest.json"), batch.output("jest"), batch.output("others"));
+        let others = words(batch.others().filter(|it| stem(&it.path).is_some()).map(|it| batch.path(it)));
+        let (start, files) = match batch.takes_the_rest() {
+            true if others.is_empty() => Default::default(),
+            true => (
+                format!("printf '%s\\n'{others} > \"{list}\"; COUNTERSIGN_OTHERS=\"{list}\" "),
+                String::new(),
+            ),
+            false => (String::new(), format!(" --runTestsByPath{}", words(batch.paths()))),
+        };
         // The project's own coverage threshold is meant for all its tests, and would fail a part of them.
         let script = format!(
-            "{jest} --ci --passWithNoTests --json --outputFile=\"{report}\" --coverage \
-             --coverageDirectory=\"{folder}\" --coverageReporters=lcovonly --coverageThreshold={{}}{files}"
+            "{start}{jest} --ci --passWithNoTests --filter=\"$O/{}\" --json --outputFile=\"{report}\" --coverage \
+             --coverageDirectory=\"{folder}\" --coverageReporters=lcovonly --coverageThreshold={{}}{files}",
+            FILTER.0
         );
-        let coverage = vec![format!("{folder}/lcov.info")];
-        vec![Call { coverage, ..batch.call("jest", script, Expect::file(&report)) }]
+        vec![Call {
+            companion: Some(FILTER),
+            roll: batch.roll(),
+            coverage: vec![format!("{folder}/lcov.info")],
+            ..batch.call("jest", script, Expect::file(&report))
+        }]
     }
+}
+
+/// As far as the text of `config` tells.
+fn seems_ignored(config: &str, path: &str) -> bool {
+    if config.contains("projects") {
+        return false;
+    }
+    let root = strings_of(config, "rootDir").pop().filter(|root| !root.contains("..")).unwrap_or_default();
+    let Some(path) = below(root.trim_matches(['.', '/']), path) else { return true };
+    let matches = |it: &String| {
+        Regex::new(&it.replace("<rootDir>", "^")).is_ok_and(|regex| regex.is_match(&format!("/{path}")))
+    };
+    ["testPathIgnorePatterns", "modulePathIgnorePatterns"]
+        .iter()
+        .any(|it| strings_of(config, it).iter().any(matches))
+        || ["roots", "testMatch"].iter().any(|key| is_outside(&strings_of(config, key), path))
 }

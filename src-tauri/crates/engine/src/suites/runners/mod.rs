@@ -4,6 +4,7 @@ mod bats;
 mod busted;
 mod cargo;
 mod go;
+mod go_constraint;
 mod javascript;
 mod jest;
 mod node_test;
@@ -11,13 +12,16 @@ mod playwright;
 mod pytest;
 mod pytest_config;
 mod script;
+mod test_script;
 mod vitest;
 
 use super::call::{Call, Expect};
-use super::detect::{Omission, TestFile};
+use super::detect::{TestFile, heir};
+use super::omission::Omission;
 use super::tree::{Tree, below};
 use countersign_model::suite::UNIT;
 use regex::Regex;
+use std::sync::LazyLock;
 
 /// A file belongs to the first that finds it.
 pub(super) const RUNNERS: &[&dyn TestRunner] = &[
@@ -33,9 +37,28 @@ pub(super) const RUNNERS: &[&dyn TestRunner] = &[
     &busted::Busted,
 ];
 
+static OTHER_TEST_NAME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"Tests?\.(?:java|kt|cs|php|swift)$|_(?:spec|test)\.(?:rb|exs|dart|cc|cpp)$"));
+static VALUE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r#"^["']?\s*(?::|\+?=|\.\w+\()\s*(\[[^\]]*|"[^"]*"|'[^']*')"#));
+static STRING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["']([^"'\n]+)["']"#));
+
+/// Whether a person would take the file for a test, though no runner does.
+pub(super) fn resembles_test(tree: &Tree, path: &str) -> bool {
+    OTHER_TEST_NAME.is_match(path)
+        || javascript::is_named_as_test(path)
+        || javascript::looks_like_test(tree, path)
+        || pytest::looks_like_test(tree, path)
+}
+
 pub(super) trait TestRunner: Sync {
     /// What it makes of the file at `path`. None if that holds none of its tests.
     fn find(&self, tree: &Tree, path: &str) -> Option<Found>;
+
+    /// Whether it is certain not to build the file in its category.
+    fn passes_over(&self, _: &Tree, _: &TestFile) -> bool {
+        false
+    }
 
     /// The commands that run exactly the batch's tests, with the project's own tools.
     fn calls(&self, batch: &Batch) -> Vec<Call>;
@@ -46,7 +69,11 @@ pub(super) struct Found {
     pub(super) directory: String,
     /// Whether a manifest or a configuration file marks that folder.
     pub(super) is_configured: bool,
-    /// The name that decides its category in place of its path, where the runner selects by such names.
+    /// Its name or the configuration suggests that the runner will not take it. Only a run can tell.
+    pub(super) is_doubtful: bool,
+    /// It may hold code under test beside its tests.
+    pub(super) is_source: bool,
+    /// The name that decides its category in place of its path, such as that of cargo's test target.
     pub(super) target: Option<String>,
     /// Words that apply to all its tests.
     pub(super) tags: Vec<String>,
@@ -62,6 +89,8 @@ impl Found {
         Self {
             directory: directory.unwrap_or_default().to_owned(),
             is_configured: directory.is_some(),
+            is_doubtful: false,
+            is_source: false,
             target: None,
             tags: Vec::new(),
             markers: Vec::new(),
@@ -108,10 +137,32 @@ impl Batch<'_> {
         self.siblings.iter().chain(&self.strangers).copied()
     }
 
-    /// Whether it also takes the tests that only the runner's own configuration can find.
-    fn takes_the_rest(&self) -> bool {
-        self.category == UNIT && !self.others().any(|file| file.left_out == Some(Omission::Unmatched))
+    /// The files for a [`Call::roll`].
+    fn roll(&self) -> Vec<String> {
+        let own = self.chosen.iter().filter(|file| file.category == self.category);
+        own.map(|file| file.path.clone()).collect()
     }
+
+    /// The runner's files there that run in this category or another.
+    fn running(&self) -> impl Iterator<Item = &TestFile> {
+        self.chosen.iter().chain(&self.siblings).copied().filter(|file| file.left_out.is_none())
+    }
+
+    /// The category that also takes the tests that only the runner can find. None if patterns narrow the run.
+    fn heir(&self) -> Option<&str> {
+        let is_narrowed = self.others().any(|file| file.left_out == Some(Omission::Unmatched));
+        heir(self.running().map(|file| &file.category)).filter(|_| !is_narrowed).map(String::as_str)
+    }
+
+    fn takes_the_rest(&self) -> bool {
+        self.heir() == Some(self.category)
+    }
+}
+
+/// The string literals that `source`, a configuration in JSON, JavaScript or Python, gives to `key`.
+fn strings_of(source: &str, key: &str) -> Vec<String> {
+    let values = source.split(key).skip(1).filter_map(|rest| Some(VALUE.captures(rest)?.get(1)?.as_str()));
+    values.flat_map(|value| captured(&STRING, value)).map(|text| text.replace(r"\\", r"\")).collect()
 }
 
 pub(super) fn pattern(source: &str) -> Regex {

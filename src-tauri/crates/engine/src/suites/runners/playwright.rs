@@ -1,6 +1,7 @@
 //! Playwright's runner. Its tests are end-to-end unless their path says otherwise.
 
-use super::javascript::{PACKAGE, config_names, config_text, imports, is_named_as_test, program};
+use super::javascript::{PACKAGE, ROLL_REPORTER, config_names, config_text, imports};
+use super::javascript::{is_named_as_test, looks_like_test, program};
 use super::{Batch, Found, TestRunner, captured, pattern};
 use crate::suites::call::{Call, Expect, words};
 use crate::suites::tree::{Tree, below, join};
@@ -14,7 +15,8 @@ pub(super) struct Playwright;
 
 impl TestRunner for Playwright {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
-        let configured = is_named_as_test(path).then(|| tree.nearest(path, &config_names("playwright")))?;
+        let is_likely = is_named_as_test(path) || looks_like_test(tree, path);
+        let configured = is_likely.then(|| tree.nearest(path, &config_names("playwright")))?;
         // Many specs import `test` from a file of fixtures.
         let in_test_folder = configured.is_some_and(|directory| {
             let folders = captured(&TEST_FOLDER, &config_text(tree, directory, "playwright"));
@@ -22,7 +24,8 @@ impl TestRunner for Playwright {
         });
         let is_others = || ["vitest", "node:test", "@jest/globals"].iter().any(|it| imports(tree, path, it));
         let is_test = imports(tree, path, "@playwright/test") || (in_test_folder && !is_others());
-        is_test.then(|| Found { fallback: E2E, ..Found::from(configured.or(tree.nearest(path, &[PACKAGE]))) })
+        let found = Found::from(configured.or(tree.nearest(path, &[PACKAGE])));
+        is_test.then(|| Found { is_doubtful: !is_named_as_test(path), fallback: E2E, ..found })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
@@ -32,9 +35,11 @@ impl TestRunner for Playwright {
         // A forgotten `test.only` would drop the other tests from the report without a trace.
         let script = format!(
             "PLAYWRIGHT_JUNIT_OUTPUT_FILE=\"{report}\" {playwright} test --pass-with-no-tests --forbid-only \
-             --reporter=list,junit --output=\"{}\"{filters}",
+             --reporter=list,junit,\"$O/{}\" --output=\"{}\"{filters}",
+            ROLL_REPORTER.0,
             batch.output("playwright")
         );
-        vec![batch.call("playwright", script, Expect::file(&report))]
+        let call = batch.call("playwright", script, Expect::file(&report));
+        vec![Call { companion: Some(ROLL_REPORTER), roll: batch.roll(), ..call }]
     }
 }

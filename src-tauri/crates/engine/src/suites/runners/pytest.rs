@@ -1,19 +1,25 @@
 //! pytest, which also runs unittest's tests, under coverage.py where that is installed.
 
-use super::pytest_config::{CONFIG_FILES, option};
+use super::pytest_config::{CONFIG_FILES, added, is_named_as_test, is_searched, option};
+use super::pytest_config::{runs_doctests, seems_ignored};
 use super::{Batch, Found, TestRunner, captured, pattern};
 use crate::suites::call::{Call, Expect, words};
-use crate::suites::detect::{TestFile, patterns};
-use crate::suites::tree::{Tree, below, file_name};
+use crate::suites::tree::{Tree, file_name};
 use countersign_formats::results::Dialect;
-use regex::Regex;
+use countersign_model::suite::{Claims, UNIT};
+use regex::{Captures, Regex};
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 const NO_TESTS_COLLECTED: i32 = 5;
+const PLUGIN: (&str, &str) = ("countersign_share.py", include_str!("pytest_plugin.py"));
 
 static MARKER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmark\.(\w+)"));
 static MODULE_MARKERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^pytestmark\s*=\s*(\[[^\]]*|.*)"));
+static TEST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?m)^(?:async )?def test_|^\s+(?:async )?def test\w*\(self"));
+static DOCTEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*>>> "));
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+"));
 
 pub(super) struct Pytest;
 
@@ -21,71 +27,95 @@ impl TestRunner for Pytest {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
         let configured =
             path.ends_with(".py").then(|| tree.nearest(path, &CONFIG_FILES.map(|(name, _)| name)))?;
-        if !is_collected(tree, configured.unwrap_or_default(), path) {
+        let directory = configured.unwrap_or_default();
+        let is_source = !is_named_as_test(tree, directory, path);
+        let has_doctests = || runs_doctests(tree, directory) && DOCTEST.is_match(&tree.text(path));
+        if (is_source && !has_doctests()) || !is_searched(tree, directory, path) {
             return None;
         }
         let text = tree.text(path);
-        let tags = captured(&MARKER, &captured(&MODULE_MARKERS, &text).join(" "));
-        Some(Found { tags, markers: captured(&MARKER, &text), ..Found::from(configured) })
+        Some(Found {
+            is_source,
+            // A module called `integration.py` has unit tests like any other.
+            target: is_source.then(|| UNIT.to_owned()),
+            is_doubtful: seems_ignored(tree, directory, path),
+            tags: captured(&MARKER, &captured(&MODULE_MARKERS, &text).join(" ")),
+            markers: captured(&MARKER, &text),
+            ..Found::from(configured)
+        })
     }
 
+    /// A marker may come by an alias or a hook, so its category looks at every test that unit looks at.
     fn calls(&self, batch: &Batch) -> Vec<Call> {
-        let (whole, in_part): (Vec<&TestFile>, Vec<_>) =
-            batch.chosen.iter().partition(|file| file.category == batch.category);
-        let files = |files: &[&TestFile]| words(files.iter().map(|file| batch.path(file)));
-        let mut selections = Vec::new();
-        if batch.takes_the_rest() {
-            let others = batch.others().filter(|file| file.path.ends_with(".py"));
-            let ignored = words(others.flat_map(|file| ["--ignore".to_owned(), batch.path(file)]));
-            selections.push(marker_filter(batch, &whole) + &ignored);
-        } else if !whole.is_empty() {
-            selections.push(marker_filter(batch, &whole) + &files(&whole));
+        let (own, mut all) = (batch.roll(), Vec::new());
+        if !own.is_empty() {
+            let terms = if batch.category == UNIT { marker_terms(batch) } else { Vec::new() };
+            all.extend(calls(
+                batch,
+                1,
+                &(marker_filter(batch, terms) + &files_of(batch, batch.category)),
+                own,
+            ));
         }
-        if !in_part.is_empty() {
-            selections.push(marker_filter(batch, &in_part) + &files(&in_part));
+        let marked = batch.chosen.iter().filter(|file| file.category != batch.category);
+        let needed = words(marked.map(|file| format!("--countersign-needs={}", batch.path(file))));
+        if !needed.is_empty() {
+            let selection = marker_filter(batch, marker_terms(batch)) + &needed + &files_of(batch, UNIT);
+            all.extend(calls(batch, 2, &selection, Vec::new()));
         }
-        selections.iter().enumerate().flat_map(|(part, selection)| calls(batch, part, selection)).collect()
+        all
     }
 }
 
-fn is_collected(tree: &Tree, directory: &str, path: &str) -> bool {
-    let (name, inner) = (file_name(path), below(directory, path).unwrap_or(path));
-    let matches = |globs: &[String], path| patterns(globs).is_ok_and(|globs| globs.is_match(path));
-    let is_named = match option(tree, directory, "python_files").as_slice() {
-        [] => name.starts_with("test_") || name.ends_with("_test.py"),
-        globs => matches(globs, inner),
-    };
-    let is_reached = || {
-        let folders: Vec<_> =
-            option(tree, directory, "testpaths").iter().map(|it| format!("./{it}")).collect();
-        (folders.is_empty() || folders.iter().any(|it| it == "./.") || matches(&folders, inner))
-            && !matches(&option(tree, directory, "norecursedirs"), inner)
-    };
-    is_named && is_reached()
+/// As Django's `tests.py`, which unittest finds and pytest does not.
+pub(super) fn looks_like_test(tree: &Tree, path: &str) -> bool {
+    let is_named =
+        file_name(path).starts_with("test") || path.ends_with("_test.py") || path.ends_with("_tests.py");
+    path.ends_with(".py") && is_named && TEST.is_match(&tree.text(path))
 }
 
-/// Selects the batch's share of `files`. A test with two markers goes to the category that sorts first.
-fn marker_filter(batch: &Batch, files: &[&TestFile]) -> String {
-    let marked: BTreeSet<_> = files.iter().flat_map(|file| &file.marked).collect();
+/// Narrows pytest's own search to the files of `category`.
+fn files_of(batch: &Batch, category: &str) -> String {
+    if batch.heir() != Some(category) {
+        let own = batch.running().filter(|file| file.category == category);
+        return words(own.map(|file| format!("--countersign-only={}", batch.path(file))));
+    }
+    let group = batch.chosen.iter().chain(&batch.siblings);
+    let others = group.filter(|file| file.category != category || file.left_out.is_some());
+    let others = others.chain(&batch.strangers).filter(|file| file.path.ends_with(".py"));
+    words(others.map(|file| format!("--ignore={}", batch.path(file))))
+}
+
+/// They select the batch's share of unit's files. A test with two markers goes to the category that sorts first.
+fn marker_terms(batch: &Batch) -> Vec<String> {
+    let marked: BTreeSet<_> = batch.running().flat_map(|file| &file.marked).collect();
     let (own, others): (Vec<_>, Vec<_>) = marked.into_iter().partition(|(_, it)| it == batch.category);
     let rivals = others.iter().filter(|(_, category)| own.is_empty() || category.as_str() < batch.category);
-    let mut terms: Vec<_> = rivals.map(|(marker, _)| format!("not {marker}")).collect();
-    let own: Vec<_> = own.iter().map(|(marker, _)| marker.as_str()).collect();
-    terms.extend((!own.is_empty()).then(|| format!("({})", own.join(" or "))));
-    if terms.is_empty() {
+    let markers: Vec<_> = own.iter().map(|(marker, _)| marker.as_str()).collect();
+    let any = (!markers.is_empty()).then(|| format!("({})", markers.join(" or ")));
+    rivals.map(|(marker, _)| format!("not {marker}")).chain(any).collect()
+}
+
+/// The last `-m` replaces the project's own, which must still hold, though it may not hide this very category.
+fn marker_filter(batch: &Batch, mut terms: Vec<String>) -> String {
+    let configured = added(batch.tree, batch.directory, "-m").pop().unwrap_or_default();
+    let claims = Claims::with_given(&[batch.category.to_owned()]);
+    let as_if_unmarked = WORD.replace_all(&configured, |word: &Captures| match &word[0] {
+        it if claims.of_word(it).as_deref() == Some(batch.category) => format!("({it} and not {it})"),
+        other => other.to_owned(),
+    });
+    if as_if_unmarked != configured {
+        terms.push(format!("({configured} or {as_if_unmarked})"));
+    } else if terms.is_empty() {
         return String::new();
+    } else if !configured.is_empty() {
+        terms.push(format!("({configured})"));
     }
-    // The last `-m` replaces the project's own, which must still hold unless it hides this very category.
-    let options = option(batch.tree, batch.directory, "addopts");
-    let configured = options.iter().skip_while(|word| *word != "-m").nth(1);
-    terms.extend(
-        configured.filter(|it| !own.iter().any(|marker| it.contains(marker))).map(|it| format!("({it})")),
-    );
     words(["-m", &terms.join(" and ")])
 }
 
-fn calls(batch: &Batch, part: usize, selection: &str) -> Vec<Call> {
-    let output = |extension| batch.output(&format!("pytest-{}.{extension}", part + 1));
+fn calls(batch: &Batch, part: usize, selection: &str, roll: Vec<String>) -> Vec<Call> {
+    let output = |extension| batch.output(&format!("pytest-{part}.{extension}"));
     let (report, lcov) = (output("xml"), output("lcov"));
     let (pytest, coverage) = programs(batch);
     let coverage = coverage.map(|coverage| format!("COVERAGE_FILE=\"{}\" {coverage}", output("coverage")));
@@ -100,11 +130,14 @@ fn calls(batch: &Batch, part: usize, selection: &str) -> Vec<Call> {
         None => pytest,
     };
     let script = format!(
-        "{program} --junitxml=\"{report}\" --continue-on-collection-errors \
+        "PYTHONPATH=\"${{PYTHONPATH:+$PYTHONPATH:}}$O\" {program} -p countersign_share \
+         --junitxml=\"{report}\" --continue-on-collection-errors \
          -o cache_dir=\"$O/pytest-cache\" --basetemp=\"$TMPDIR/pytest\"{selection}"
     );
     let missing = "Python coverage is not measured, since coverage is not installed beside pytest";
     let tests = Call {
+        companion: Some(PLUGIN),
+        roll,
         empty_exit: Some(NO_TESTS_COLLECTED),
         note: coverage.is_none().then(|| missing.to_owned()),
         ..batch.call("pytest", script, Expect::Files(vec![report], Dialect::Pytest))

@@ -1,6 +1,8 @@
 //! What a project's pytest configuration says about which tests there are.
 
-use crate::suites::tree::{Tree, join};
+use super::strings_of;
+use crate::suites::detect::patterns;
+use crate::suites::tree::{Tree, below, file_name, folders_above, join};
 
 /// In the order in which pytest tries them, each with the section that it reads.
 pub(super) const CONFIG_FILES: [(&str, &str); 7] = [
@@ -12,6 +14,56 @@ pub(super) const CONFIG_FILES: [(&str, &str); 7] = [
     ("tox.ini", "pytest"),
     ("setup.cfg", "tool:pytest"),
 ];
+
+/// Whether pytest's search, starting in `directory`, comes to `path`.
+pub(super) fn is_searched(tree: &Tree, directory: &str, path: &str) -> bool {
+    let inner = below(directory, path).unwrap_or(path);
+    let folders: Vec<_> = option(tree, directory, "testpaths").iter().map(|it| format!("./{it}")).collect();
+    (folders.is_empty() || folders.iter().any(|it| it == "./.") || matches(&folders, inner))
+        && !matches(&option(tree, directory, "norecursedirs"), inner)
+}
+
+pub(super) fn is_named_as_test(tree: &Tree, directory: &str, path: &str) -> bool {
+    match option(tree, directory, "python_files").as_slice() {
+        [] => file_name(path).starts_with("test_") || path.ends_with("_test.py"),
+        globs => matches(globs, below(directory, path).unwrap_or(path)),
+    }
+}
+
+pub(super) fn runs_doctests(tree: &Tree, directory: &str) -> bool {
+    const OPTION: &str = "--doctest-modules";
+    // It is asked for every source file, so nothing is parsed without cause.
+    CONFIG_FILES.iter().any(|(name, _)| tree.manifest(directory, name).contains(OPTION))
+        && option(tree, directory, "addopts").iter().any(|word| word == OPTION)
+}
+
+/// As far as text tells: a `conftest.py` may ignore a file only on some machines.
+pub(super) fn seems_ignored(tree: &Tree, directory: &str, path: &str) -> bool {
+    let names_it =
+        |folder: &str, globs: &[String]| below(folder, path).is_some_and(|inner| matches(globs, inner));
+    let in_conftest = |folder: &str| {
+        let conftest = tree.manifest(folder, "conftest.py");
+        ["collect_ignore", "collect_ignore_glob"]
+            .iter()
+            .any(|key| names_it(folder, &strings_of(&conftest, key)))
+    };
+    ["--ignore", "--ignore-glob"].iter().any(|name| names_it(directory, &added(tree, directory, name)))
+        || folders_above(path).any(in_conftest)
+}
+
+/// The values that `addopts` gives to the option `name`.
+pub(super) fn added(tree: &Tree, directory: &str, name: &str) -> Vec<String> {
+    let words = option(tree, directory, "addopts");
+    let value = |(at, word): (usize, &String)| match word.strip_prefix(name)? {
+        "" => words.get(at + 1).cloned(),
+        rest => rest.strip_prefix('=').map(str::to_owned),
+    };
+    words.iter().enumerate().filter_map(value).collect()
+}
+
+fn matches(globs: &[String], path: &str) -> bool {
+    !globs.is_empty() && patterns(globs).is_ok_and(|globs| globs.is_match(path))
+}
 
 /// The words of the option `key`. Empty if it is not set.
 pub(super) fn option(tree: &Tree, directory: &str, key: &str) -> Vec<String> {

@@ -1,17 +1,26 @@
 //! Vitest.
 
-use super::javascript::{
-    PACKAGE, config_names, config_text, imports, is_named_as_test, nearest_user, program, stem,
-};
-use super::{Batch, Found, TestRunner};
+use super::javascript::{PACKAGE, ROLL_REPORTER, config_names, config_text, imports, is_named_as_test};
+use super::javascript::{is_outside, looks_like_test, nearest_user, program, stem};
+use super::test_script::TestScript;
+use super::{Batch, Found, TestRunner, pattern, strings_of};
 use crate::suites::call::{Call, Expect, words};
-use crate::suites::tree::Tree;
+use crate::suites::detect::patterns;
+use crate::suites::tree::{Tree, below};
+use regex::Regex;
+use std::sync::LazyLock;
+
+const KEPT_OPTIONS: &[&str] = &["--config=", "-c=", "--environment=", "--globals", "--no-file-parallelism"];
+
+/// These have an `include` and an `exclude` of their own.
+static OTHER_SECTIONS: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?:coverage|typecheck|[dD]eps)\s*:\s*\{(?:[^{}]|\{[^{}]*\})*\}"));
 
 pub(super) struct Vitest;
 
 impl TestRunner for Vitest {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
-        if !is_named_as_test(path) {
+        if !is_named_as_test(path) && !looks_like_test(tree, path) {
             return None;
         }
         let (vitest, jest) = (nearest_user(tree, path, "vitest"), nearest_user(tree, path, "jest"));
@@ -19,12 +28,16 @@ impl TestRunner for Vitest {
         // Vitest also reads Vite's configuration, which may stand further in than the package.
         let vite = tree.nearest(path, &config_names("vite"));
         let directory = vitest.max(vite).or_else(|| tree.nearest(path, &[PACKAGE]));
-        (is_nearer || imports(tree, path, "vitest")).then(|| Found::from(directory))
+        let found = (is_nearer || imports(tree, path, "vitest")).then(|| Found::from(directory))?;
+        let is_doubtful = !is_named_as_test(path)
+            || seems_ignored(&config(tree, &found.directory), below(&found.directory, path)?);
+        Some(Found { is_doubtful, ..found })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
-        let (vitest, report, folder) =
-            (program(batch, "vitest"), batch.output("vitest.xml"), batch.output("vitest"));
+        let script = TestScript::of(batch.tree, batch.directory, "vitest").unwrap_or_default();
+        let vitest = script.command(&program(batch, "vitest"), KEPT_OPTIONS);
+        let (report, folder) = (batch.output("vitest.xml"), batch.output("vitest"));
         let is_installed = |provider: &&str| {
             batch
                 .tree
@@ -39,12 +52,15 @@ impl TestRunner for Vitest {
             )
         });
         let script = format!(
-            "{vitest} run --passWithNoTests --reporter=default --reporter=junit \
+            "{vitest} run --passWithNoTests --reporter=default --reporter=junit --reporter=\"$O/{}\" \
              --outputFile.junit=\"{report}\"{coverage}{}",
+            ROLL_REPORTER.0,
             selection(batch)
         );
         let missing = "Vitest's coverage is not measured, since @vitest/coverage-v8 is not installed";
         vec![Call {
+            companion: Some(ROLL_REPORTER),
+            roll: batch.roll(),
             coverage: Vec::from_iter(provider.map(|_| format!("{folder}/lcov.info"))),
             note: provider.is_none().then(|| missing.to_owned()),
             ..batch.call("vitest", script, Expect::file(&report))
@@ -52,10 +68,20 @@ impl TestRunner for Vitest {
     }
 }
 
+fn config(tree: &Tree, directory: &str) -> String {
+    config_text(tree, directory, "vitest") + &config_text(tree, directory, "vite")
+}
+
+/// As far as the text of `config` tells.
+fn seems_ignored(config: &str, path: &str) -> bool {
+    let config = OTHER_SECTIONS.replace_all(config, "");
+    let is_excluded = || patterns(&strings_of(&config, "exclude")).is_ok_and(|globs| globs.is_match(path));
+    !config.contains("projects") && (is_excluded() || is_outside(&strings_of(&config, "include"), path))
+}
+
 fn selection(batch: &Batch) -> String {
     // `--exclude` does not reach into the projects of a configuration that has several.
-    let has_projects =
-        ["vitest", "vite"].iter().any(|it| config_text(batch.tree, batch.directory, it).contains("projects"));
+    let has_projects = config(batch.tree, batch.directory).contains("projects");
     let filters = if batch.takes_the_rest() && !has_projects { Vec::new() } else { batch.paths() };
     // A filter matches every path that contains it.
     let would_run = |path: &String| filters.is_empty() || filters.iter().any(|filter| path.contains(filter));
