@@ -55,7 +55,11 @@ test("an agent runs a GUI task, waits, and gets the rejection with the marked-up
   const { texts, images } = await waiting;
   expect(JSON.parse(texts[0] ?? "")).toMatchObject({
     decision: { result: "rejected", reviewer: REVIEWER, note: "The left stroke is blurred" },
+    recommendation: "Reject",
   });
+  expect((await agent.call("get_report", { attempt })).texts[0]).toContain("**Recommendation**: Reject.");
+  const shown = await sandbox.cli("show", attempt, "--json");
+  expect(JSON.parse(shown.stdout)).toHaveProperty("recommendation", "Reject");
   expect(texts[1]).toContain(`marked up by ${REVIEWER} (1) Blurred here`);
   expect(images).toMatchObject([{ mimeType: "image/png" }]);
   expect(await pixelsOf(window, images[0]?.data, COLOURS.logo)).toBeGreaterThan(10_000);

@@ -112,11 +112,28 @@ impl fmt::Display for Recommendation {
     }
 }
 
-/// The button that the evidence points to, and a sentence that says what to do.
+/// A button, and a sentence that says what to do. Once a person has decided, it never says otherwise.
 pub fn recommendation(attempt: &Attempt) -> (Recommendation, &'static str) {
+    use Recommendation::*;
+    let by_a_person = attempt.decision().filter(|decision| decision.reviewer.is_some());
+    match by_a_person.map(|decision| (decision.verdict, decision.waiver)) {
+        Some((Verdict::Approved, false)) => (Approve, "A person has approved it."),
+        Some((Verdict::Approved, true)) => (Approve, "A person has waived its failure."),
+        Some((Verdict::NotApplicable, _)) => (Approve, "A person has said that it does not apply."),
+        Some((Verdict::Rejected, _)) => (Reject, "Mend what the rejection's note says, then run it again."),
+        Some((Verdict::Retry, _)) => (Retry, "A person has asked for a new attempt."),
+        Some((Verdict::Retired, _)) => (Retry, "It was retired. Should the check come back, run it again."),
+        Some((Verdict::Withdrawn, _)) | None => what_the_evidence_says(attempt),
+    }
+}
+
+fn what_the_evidence_says(attempt: &Attempt) -> (Recommendation, &'static str) {
     use {CheckpointReason::*, Recommendation::*};
     match checkpoint_reason(attempt) {
         None => (Approve, "Every assert holds."),
+        Some(Disputed) => {
+            (Retry, "Read what each reviewer said, and run it again if that does not settle it.")
+        }
         Some(Unfinished(Some(Ending::Deferred))) => (Retry, "Start it when a reviewer can do its steps."),
         Some(Unfinished(None)) => (Retry, "Let it finish before you decide."),
         Some(Unfinished(_)) => (Retry, "Run it again: not all of it was carried out."),
@@ -128,6 +145,9 @@ pub fn recommendation(attempt: &Attempt) -> (Recommendation, &'static str) {
         Some(Fault(_)) => (Reject, "Something went wrong on the way. Read the console before you decide."),
         Some(_) if attempt.has_failed() => {
             (Reject, "Part of it failed. Read the evidence before you decide.")
+        }
+        Some(_) if attempt.after_rejection => {
+            (Approve, "Only once you have seen that what was rejected is mended.")
         }
         Some(_) if attempt.tally().open() > 0 => (Approve, "Only once you have seen the open asserts hold."),
         Some(_) => (Approve, "Every assert holds. Look over the evidence first."),

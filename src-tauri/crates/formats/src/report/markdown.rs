@@ -46,7 +46,16 @@ fn rich(attempt: &Attempt, console: &ConsoleExcerpt) -> String {
         Some(field("Check", &format!("{} ({})", inline(&check.title), place(check)))),
         Some(field("Result", &result(attempt))),
         Some(field("Classification", &classification)),
-        why.map(|why| field("Why a person is needed", &why)),
+        why.map(|why| {
+            field(
+                if attempt.decision().is_some() {
+                    "Why a person was needed"
+                } else {
+                    "Why a person is needed"
+                },
+                &why,
+            )
+        }),
         decision(attempt)
             .map(|decision| field(if is_waiver { "Decision (waiver)" } else { "Decision" }, &decision)),
     ];
