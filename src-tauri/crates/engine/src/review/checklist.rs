@@ -1,10 +1,14 @@
 //! A checklist's rows, each answered and decided in one stroke.
 
 use super::retry::no_longer_there;
+use super::{decision, require_answerable};
 use crate::gate::WatchedFiles;
 use crate::{Desk, Result, Ruling};
 use countersign_formats::plans::DEFAULT_QUESTION;
 use countersign_model::*;
+
+/// The position of a row's one question.
+const QUESTION: usize = 0;
 
 /// Whether every case of `file` is one question, with no steps to follow.
 pub(crate) fn is_checklist(file: &CheckFile) -> bool {
@@ -14,6 +18,12 @@ pub(crate) fn is_checklist(file: &CheckFile) -> bool {
 /// A row shows only its title, so a case that states an expected result is not one.
 fn is_one_question(check: &Check) -> bool {
     matches!(check.steps.as_slice(), [only] if only.text == DEFAULT_QUESTION)
+}
+
+/// A row's answer and its decision are one stroke, so undoing the decision takes back the answer too.
+pub(super) fn unanswered(attempt: &Attempt, reviewer: &str) -> Option<Event> {
+    let is_answered_row = is_one_question(&attempt.check) && attempt.answer(QUESTION).is_some();
+    is_answered_row.then(|| Event::AnswerWithdrawn { step: QUESTION, reviewer: reviewer.to_owned() })
 }
 
 impl Desk {
@@ -43,10 +53,27 @@ impl Desk {
             }
         };
         match ruling {
-            Ruling::Approve => self.check_off(&id, true, note)?,
-            Ruling::Reject => self.check_off(&id, false, note)?,
+            Ruling::Approve => self.check_off(&id, Reply::Holds, Verdict::Approved, note)?,
+            Ruling::Reject => self.check_off(&id, Reply::DoesNotHold, Verdict::Rejected, note)?,
             Ruling::NotApplicable => self.decide(&id, ruling, note)?,
         }
         Ok(id)
+    }
+
+    /// An answer that she gave in Review stays if it says the same, and is replaced if it does not.
+    fn check_off(&self, id: &AttemptId, reply: Reply, verdict: Verdict, note: Option<String>) -> Result<()> {
+        self.as_reviewer(id, |attempt, reviewer| {
+            let (mut answered, mut events) = (attempt.clone(), Vec::new());
+            if attempt.answer(QUESTION).is_none_or(|given| given.reply != reply) {
+                require_answerable(attempt, QUESTION, reviewer)?;
+                let reviewer = reviewer.to_owned();
+                let answer =
+                    Event::Answered(Answer { step: QUESTION, reply, reviewer, note: None, ticket: None });
+                answered.apply(answer.clone(), Timestamp::now());
+                events.push(answer);
+            }
+            events.push(Event::Decided(decision(&answered, verdict, reviewer, note)?));
+            Ok(events)
+        })
     }
 }
