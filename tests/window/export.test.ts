@@ -1,7 +1,7 @@
 // Saving a report from the window, through the system's own save dialog.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { chooseFile, passing, test, type Sandbox } from "./harness";
+import { chooseFile, colourAt, passing, REPOSITORY, test, type Sandbox } from "./harness";
 
 const saveAs = (sandbox: Sandbox, file: string) =>
   chooseFile(sandbox, "Save the report", join(sandbox.folder, file));
@@ -29,4 +29,14 @@ test("a report is saved in the chosen format, of one file or from the palette of
   await saveAs(sandbox, "all.html");
   await window.see("Saved all.html: 1 of 2 signed off");
   expect(sandbox.read("../all.html")).toContain("Gate closed");
+});
+
+test("the choice of format is dark in the dark theme", async ({ sandbox }) => {
+  sandbox.write("tasks.md", passing("T1"));
+  const window = await sandbox.open({ theme: "dark", size: [1024, 640] });
+  await window.click("Export report");
+  const { x, y, width, height } = await (await window.field("CSV")).getRect();
+  await window.screenshot(join(REPOSITORY, "target/window-screens", "dark export.png"));
+  const colour = await colourAt(sandbox, await window.id(), x + width / 2, y + height / 2);
+  expect(Math.max(...colour)).toBeLessThan(80);
 });

@@ -8,6 +8,7 @@ import { dirname } from "node:path";
 import { Capabilities, Key, WebDriver, type WebElement } from "selenium-webdriver";
 import { Executor, HttpClient } from "selenium-webdriver/http";
 import { aimAt, findControl, findField, hasLanded, isLoaded, painted, visibleText } from "./page";
+import { pictureOf } from "./pixels";
 import { until } from "./processes";
 import type { Sandbox } from "./sandbox";
 
@@ -168,11 +169,10 @@ export class AppWindow {
     );
   }
 
-  /** A PNG in base64, from the display: WebDriver never gives one under the renderer that we use with no GPU. */
+  /** A PNG in base64. */
   async picture(): Promise<string> {
     await this.driver.executeScript(painted);
-    const script = 'xwd -silent -nobdrs -id "$0" | xwdtopnm | pamdepth 255 | pnmtopng | base64 -w0';
-    return this.sandbox.exec("bash", "-o", "pipefail", "-c", script, await this.id());
+    return pictureOf(this.sandbox, await this.id());
   }
 
   async screenshot(path: string): Promise<void> {
