@@ -1,7 +1,10 @@
 //! What GTK and WebKit need on Linux.
 
+use gtk::ApplicationWindow;
+use gtk::prelude::{GtkWindowExt, WidgetExt};
 use std::env;
 use std::path::Path;
+use tauri::WebviewWindow;
 
 const NO_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
 
@@ -26,6 +29,29 @@ pub(crate) fn prepare_display() -> Result<(), NoDisplay> {
         }
     }
     Ok(())
+}
+
+/// Shows `window` beneath the others, which keep the keyboard. Tauri's own `show` raises and activates it.
+pub(crate) fn show_behind(window: &WebviewWindow) -> tauri::Result<()> {
+    with_gtk(window, |window| {
+        window.set_focus_on_map(false);
+        window.show_all();
+        window.set_focus_on_map(true);
+        window.window().inspect(|surface| surface.lower());
+    })
+}
+
+/// GTK makes a window that cannot be resized at least 200 pixels high, unless it asks for a size.
+pub(crate) fn request_size(window: &WebviewWindow, width: f64, height: f64) -> tauri::Result<()> {
+    with_gtk(window, move |window| window.set_size_request(width as i32, height as i32))
+}
+
+fn with_gtk(
+    window: &WebviewWindow,
+    act: impl FnOnce(ApplicationWindow) + Send + 'static,
+) -> tauri::Result<()> {
+    let target = window.clone();
+    window.run_on_main_thread(move || _ = target.gtk_window().map(act))
 }
 
 /// With NVIDIA's driver, WebKit's usual renderer leaves the window blank. With no GPU, as in a virtual machine,

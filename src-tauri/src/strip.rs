@@ -4,7 +4,7 @@ use crate::events::Event;
 use crate::main_window;
 use countersign_model::AttemptId;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use tauri::{AppHandle, Manager, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
+use tauri::{AppHandle, Manager, PhysicalPosition, WebviewUrl, WebviewWindow, WebviewWindowBuilder};
 
 const LABEL: &str = "strip";
 const WIDTH: f64 = 680.0;
@@ -14,8 +14,8 @@ const MARGIN: f64 = 16.0;
 #[derive(Default)]
 pub(crate) struct Strip {
     choice: Mutex<Choice>,
-    /// Held while the window is made, shown or hidden, so that two updates cannot cross.
-    updating: Mutex<()>,
+    /// Where it was when it was hidden. Held while it is made, shown or hidden, so that two updates cannot cross.
+    left_at: Mutex<Option<PhysicalPosition<i32>>>,
 }
 
 #[derive(Default)]
@@ -58,15 +58,20 @@ pub(crate) fn update(app: &AppHandle) {
 
 fn show_or_hide(app: &AppHandle) -> tauri::Result<()> {
     let strip = app.state::<Strip>();
-    let _updating = strip.updating.lock();
+    let mut left_at = strip.left_at.lock().unwrap_or_else(PoisonError::into_inner);
     let Some(main) = app.get_webview_window(main_window::LABEL) else { return Ok(()) };
     let is_shown = strip.is_wanted() && !main.is_focused()?;
     match (app.get_webview_window(LABEL), is_shown) {
         (Some(window), true) => {
             Event::Changed.send(app);
+            // A window manager places a window afresh each time that it is shown.
+            left_at.take().map_or(Ok(()), |position| window.set_position(position))?;
             window.show()
         }
-        (Some(window), false) => window.hide(),
+        (Some(window), false) => {
+            *left_at = left_at.or_else(|| window.outer_position().ok());
+            window.hide()
+        }
         (None, true) => create(app, &main),
         (None, false) => Ok(()),
     }
@@ -76,19 +81,23 @@ fn create(app: &AppHandle, main: &WebviewWindow) -> tauri::Result<()> {
     let mut strip = WebviewWindowBuilder::new(app, LABEL, WebviewUrl::App("strip.html".into()))
         .title("Countersign step")
         .inner_size(WIDTH, HEIGHT)
-        .min_inner_size(WIDTH, HEIGHT)
-        .max_inner_size(WIDTH, HEIGHT)
+        // Tauri swallows presses on a resizing edge, and can misjudge where that is after a window was hidden.
+        .resizable(false)
         .decorations(false)
         .always_on_top(true)
         .visible_on_all_workspaces(true)
         .skip_taskbar(true)
         .focused(false)
-        .focusable(false);
+        .focusable(false)
+        .visible(false);
     if let Some(monitor) = main.current_monitor()? {
         let (area, scale) = (monitor.work_area(), monitor.scale_factor());
         let (corner, size) = (area.position.to_logical::<f64>(scale), area.size.to_logical::<f64>(scale));
         strip =
             strip.position(corner.x + (size.width - WIDTH) / 2.0, corner.y + size.height - HEIGHT - MARGIN);
     }
-    strip.build().map(drop)
+    let strip = strip.build()?;
+    #[cfg(target_os = "linux")]
+    crate::linux::request_size(&strip, WIDTH, HEIGHT)?;
+    strip.show()
 }

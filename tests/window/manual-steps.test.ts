@@ -1,6 +1,6 @@
 // Steps that a person does while the task's program stays alive.
 import { expect } from "vitest";
-import { lingering, task, test, until, type AppWindow } from "./harness";
+import { lingering, task, test, type AppWindow } from "./harness";
 
 const GUIDED = task(
   "T1.1",
@@ -85,83 +85,3 @@ test("the value of an unset variable is asked for when its step comes", async ({
   await window.click("Continue");
   await window.see("1 of 1 signed off");
 });
-
-test("the strip answers a step while another program keeps the keyboard", async ({ sandbox }) => {
-  sandbox.write("tasks.md", GUIDED);
-  const window = await sandbox.open();
-  await startInReview(window);
-  await seeOpenStep(window, "Unlock the drawer");
-
-  const xdotool = (...args: string[]) => sandbox.exec("xdotool", ...args);
-  const findStrip = () =>
-    xdotool("search", "--onlyvisible", "--name", "^Countersign step$").catch(() => null);
-  await sandbox.processes.start("xedit", [], { env: sandbox.env });
-  const editor = await xdotool("search", "--sync", "--onlyvisible", "--class", "xedit");
-  await xdotool("windowactivate", "--sync", editor);
-  const strip = await until("the strip", findStrip);
-
-  // WebDriver reaches only the main window, so Done is pressed where it is drawn, once it is.
-  await until("the strip's Done", async () => {
-    await xdotool("mousemove", "--window", strip, "465", "42", "click", "1", "sleep", "1");
-    return (await window.text()).includes("done by you");
-  });
-  expect(await xdotool("getwindowfocus")).toBe(editor);
-
-  await xdotool("windowactivate", "--sync", await window.id());
-  await expect.poll(findStrip).toBeNull();
-});
-
-test("the strip comes when a task's program covers Checks, and stays until the decision", async ({
-  sandbox,
-}) => {
-  sandbox.write(
-    "tasks.md",
-    task("T1", "It edits", lingering("xedit"), "Action: Type a word", "Assert: Exit code 0"),
-  );
-  const window = await sandbox.open();
-  await window.trustAndRun();
-  const xdotool = (...args: string[]) => sandbox.exec("xdotool", ...args);
-  const findStrip = () =>
-    xdotool("search", "--onlyvisible", "--name", "^Countersign step$").catch(() => null);
-  await xdotool("search", "--sync", "--onlyvisible", "--class", "xedit", "windowactivate", "--sync");
-  const strip = await until("the strip", findStrip);
-  await seeOpenStep(window, "Type a word");
-
-  // Done, and then the button that takes its place, which alone brings the window forward.
-  const main = await window.id();
-  await until("the window to be called", async () => {
-    const x = (await window.text()).includes("done by you") ? "540" : "465";
-    await xdotool("mousemove", "--window", strip, x, "42", "click", "1", "sleep", "1");
-    return (await xdotool("getactivewindow")) === main;
-  });
-  await window.control("Approve");
-});
-
-for (const theme of ["light", "dark"] as const) {
-  test(`the strip has no serious problem in the ${theme} theme`, async ({ sandbox }) => {
-    sandbox.write("tasks.md", GUIDED);
-    const window = await sandbox.open({ theme });
-    await startInReview(window);
-    await seeOpenStep(window, "Unlock the drawer");
-
-    // WebDriver reaches only the main window, so the strip's page is shown there. It may not ask for its attempt there.
-    const attempt = new URLSearchParams((await window.driver.getCurrentUrl()).split("?")[1]).get("attempt");
-    await window.driver.get("tauri://localhost/strip.html");
-    await window.driver.executeScript(answerCommand, "strip_attempt", attempt);
-    await until("the strip's step", async () => {
-      sandbox.write("changed", String(Date.now()));
-      return (await window.text()).includes("Unlock the drawer");
-    });
-    expect(await window.accessibilityProblems()).toEqual([]);
-  });
-}
-
-/** Runs in the page. */
-function answerCommand(command: string, answer: unknown): void {
-  const ask = fetch;
-  const headers = { "Tauri-Response": "ok", "Content-Type": "application/json" };
-  globalThis.fetch = async (url, options) =>
-    url === `ipc://localhost/${command}`
-      ? new Response(JSON.stringify(answer), { headers })
-      : ask(url, options);
-}

@@ -5,8 +5,10 @@ import { test as base } from "vitest";
 import { REPOSITORY, Sandbox } from "./sandbox";
 
 export { chooseFile, dropFiles } from "./files";
+export { colourAt } from "./pixels";
 export { until } from "./processes";
 export { binary, REPOSITORY, REVIEWER, type Sandbox } from "./sandbox";
+export { StripWindow } from "./strip";
 export * from "./tasks";
 export type { AppWindow } from "./window";
 

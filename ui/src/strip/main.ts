@@ -2,9 +2,7 @@
 import "../styles/index.css";
 import { refreshOnChanges } from "../api/cache";
 import { mount } from "../mount";
-import { restoreLostClicks } from "./lostClicks";
 import { Strip } from "./Strip";
 
 refreshOnChanges();
-restoreLostClicks();
 mount(Strip);

@@ -1,0 +1,56 @@
+// The always-on-top strip. WebDriver reaches only the main window, so it is read by its pixels and really clicked.
+import { colourAt, pictureOf } from "./pixels";
+import { until } from "./processes";
+import type { Sandbox } from "./sandbox";
+
+/** Beside the label of each solid button, and the colour that it has most of. */
+const BUTTONS = { Done: { x: 450, channel: 1 }, "Go and decide": { x: 540, channel: 2 } };
+const Y = 32;
+
+export class StripWindow {
+  constructor(private readonly sandbox: Sandbox) {}
+
+  /** The X window's id, or null while it is hidden. */
+  find(): Promise<string | null> {
+    return this.sandbox
+      .exec("xdotool", "search", "--onlyvisible", "--name", "^Countersign step$")
+      .catch(() => null);
+  }
+
+  id(): Promise<string> {
+    return until("the strip", () => this.find());
+  }
+
+  /** Its position and size. */
+  async geometry(): Promise<string> {
+    return this.sandbox.exec("xdotool", "getwindowgeometry", await this.id());
+  }
+
+  /** Waits until the button is drawn. */
+  async see(name: keyof typeof BUTTONS): Promise<void> {
+    const { x, channel } = BUTTONS[name];
+    await until(`the strip's ${name}`, async () => {
+      const colour = await colourAt(this.sandbox, await this.id(), x, Y);
+      return colour.every((value, index) => index === channel || value + 40 < (colour[channel] ?? 0));
+    });
+  }
+
+  async click(name: keyof typeof BUTTONS): Promise<void> {
+    await this.see(name);
+    const { x } = BUTTONS[name];
+    await this.sandbox.exec(
+      "xdotool",
+      "mousemove",
+      "--window",
+      await this.id(),
+      `${x}`,
+      `${Y}`,
+      "click",
+      "1",
+    );
+  }
+
+  async screenshot(path: string): Promise<void> {
+    this.sandbox.write(path, Buffer.from(await pictureOf(this.sandbox, await this.id()), "base64"));
+  }
+}
