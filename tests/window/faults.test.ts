@@ -82,7 +82,7 @@ async function killAtWork(sandbox: Sandbox, round: number): Promise<Set<string>>
 
 test(
   "a kill at any moment loses no decision that was shown, and leaves no process",
-  { retry: 0, timeout: (KILLS + 1) * 150_000 },
+  { timeout: (KILLS + 1) * 150_000 },
   async ({ sandbox }) => {
     let earlier: string[] = [];
     for (let round = 0; round < KILLS; round++) {

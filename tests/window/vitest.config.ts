@@ -5,8 +5,6 @@ export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === "pictures" ? "pictures.ts" : "*.test.ts"],
     fileParallelism: false,
-    // WebDriver can click where a button was before the page moved. A retry is named in the output.
-    retry: 1,
     testTimeout: 300_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
