@@ -16,7 +16,7 @@ import { toast, toastError } from "../parts/Toast";
 import { dotted, sentence, shortCommit } from "../parts/wording";
 import { describePlace } from "../rounds/places";
 import { navigate } from "../route";
-import { describeDecision, describeOutcome, kindLabel, nameOf } from "./describe";
+import { describeDecision, describeOutcome, fileLabel, isWrittenIn, kindLabel, nameOf } from "./describe";
 
 export function AttemptHeader({ view }: { view: AttemptView }) {
   const { attempt, summary } = view;
@@ -27,7 +27,7 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
     : describeOutcome(summary);
   const isPartial = summary.status === "PARTIAL" && summary.ending === "completed" && !summary.decision;
   const facts = dotted(
-    `${check.file}:${check.line}`,
+    isWrittenIn(check.file) ? `${check.file}:${check.line}` : fileLabel(check.file),
     `attempt ${attempt.number}`,
     KINDS[check.kind].label
       ? check.headings.join(" › ")
@@ -67,9 +67,11 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
           <MenuItem icon={ListChecks} onSelect={showCheck}>
             Show it in Checks
           </MenuItem>
-          <MenuItem icon={FilePen} onSelect={() => void openInEditor(check.file).catch(toastError)}>
-            Open in editor
-          </MenuItem>
+          {isWrittenIn(check.file) && (
+            <MenuItem icon={FilePen} onSelect={() => void openInEditor(check.file).catch(toastError)}>
+              Open in editor
+            </MenuItem>
+          )}
         </Menu>
       </div>
       <div className="row muted">

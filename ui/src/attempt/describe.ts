@@ -30,6 +30,19 @@ export function shortNameOf(id: string, title: string): string {
   return MADE_UP_ID.test(id) ? title : id;
 }
 
+/** The suite's categories are filed under this name, though they may be detected and the file may not exist. */
+const SUITE_FILE = "countersign.toml";
+
+/** What a person calls the checks of `file`. */
+export function fileLabel(file: string): string {
+  return file === SUITE_FILE ? "Test suite" : file;
+}
+
+/** False for the suite, which has no line to name and may have no file to open. */
+export function isWrittenIn(file: string): boolean {
+  return file !== SUITE_FILE;
+}
+
 export function who(reviewer: string, me: string): string {
   return reviewer === me ? "you" : reviewer;
 }

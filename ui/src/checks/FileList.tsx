@@ -1,6 +1,7 @@
 // The sidebar of Checks: the files by kind, what could not be read or has gone, and the rounds.
 import { FilePlus, FileWarning } from "lucide-react";
 import type { Board, BoardFile } from "../api/bindings";
+import { fileLabel } from "../attempt/describe";
 import { KINDS } from "../kinds";
 import { SidebarGroup, SidebarItem } from "../parts/Sidebar";
 import { StateIcon } from "../parts/StateIcon";
@@ -43,14 +44,14 @@ function Files({ heading, files, page }: { heading: string; files: BoardFile[]; 
   if (files.length === 0) return null;
   return (
     <SidebarGroup heading={heading}>
-      {files.map(({ file, title, kind, gate, problems }) => {
+      {files.map(({ file, kind, gate, problems }) => {
         const Icon = KINDS[kind].icon;
         return (
           <SidebarItem
             key={file}
             icon={<Icon className="muted" aria-hidden />}
-            title={(kind === "category" && title) || lastSegment(file, 2)}
-            tooltip={file}
+            title={lastSegment(fileLabel(file), 2)}
+            tooltip={fileLabel(file)}
             detail={dotted(
               `${gate.signed_off} of ${gate.total} signed off`,
               problems.length > 0 && `${problems.length} invalid`,

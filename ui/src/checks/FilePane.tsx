@@ -2,6 +2,7 @@
 import { SearchX } from "lucide-react";
 import { useState } from "react";
 import type { Board, BoardFile, CheckKey } from "../api/bindings";
+import { fileLabel } from "../attempt/describe";
 import { ExportButton } from "../export/ExportReport";
 import { KINDS } from "../kinds";
 import { Button } from "../parts/Button";
@@ -39,7 +40,7 @@ export function FilePane({ board, file }: { board: Board; file: BoardFile }) {
     <>
       <header className="pane-header file-header">
         <div className="row">
-          <h1 className="grow truncate" title={file.file}>
+          <h1 className="grow truncate" title={fileLabel(file.file)}>
             <InlineText text={file.title ?? lastSegment(file.file, 2)} />
           </h1>
           {FileActions && <FileActions file={file} />}

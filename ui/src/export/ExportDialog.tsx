@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { ReportFormat } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { exportReport } from "../api/reports";
+import { fileLabel } from "../attempt/describe";
 import { useProject } from "../frame/project";
 import { Dialog } from "../parts/Dialog";
 import { toast } from "../parts/Toast";
@@ -70,7 +71,7 @@ export function ExportDialog({ file, round, onClose }: Subject & { onClose: () =
             checked={files.length > 0}
             onChange={(event) => setFiles(event.target.checked ? [file] : [])}
           />
-          <span className="truncate">Only {file}, not the whole project</span>
+          <span className="truncate">Only {fileLabel(file)}, not the whole project</span>
         </label>
       )}
     </Dialog>

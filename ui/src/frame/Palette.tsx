@@ -5,7 +5,7 @@ import { Dialog as Radix } from "radix-ui";
 import { useDeferredValue, useState, type ReactNode } from "react";
 import { useBoard } from "../api/checks";
 import { useEvidenceSearch } from "../api/history";
-import { nameOf } from "../attempt/describe";
+import { fileLabel, nameOf } from "../attempt/describe";
 import { useKey, windowCommands } from "../keys/commands";
 import { KeyHint } from "../keys/KeyHint";
 import { Modal } from "../parts/Dialog";
@@ -79,7 +79,7 @@ function Finder({ onClose }: { onClose: () => void }) {
             >
               <StateIcon state={row.state} />
               <span className="grow truncate">{nameOf(row.id, row.title)}</span>
-              <span className="palette-aside muted small truncate">{file}</span>
+              <span className="palette-aside muted small truncate">{fileLabel(file)}</span>
             </Command.Item>
           ))}
         </Group>

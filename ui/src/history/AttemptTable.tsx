@@ -1,7 +1,7 @@
 // A page of attempts. J and K move between them, O opens one, and X ticks it for a comparison.
 import { useState } from "react";
 import type { AttemptId, HistoryRow } from "../api/bindings";
-import { describeResult, nameOf, shownState } from "../attempt/describe";
+import { describeResult, fileLabel, nameOf, shownState } from "../attempt/describe";
 import { splitPieces } from "../console/pieces";
 import { useProject } from "../frame/project";
 import { useKey, useListKeys } from "../keys/commands";
@@ -87,7 +87,7 @@ function Row({
       </td>
       <td>
         <div className="row">
-          <button type="button" className="truncate" title={`${name}\n${summary.file}`}>
+          <button type="button" className="truncate" title={`${name}\n${fileLabel(summary.file)}`}>
             <InlineText text={name} />
           </button>
           <span className="muted small">attempt {summary.number}</span>

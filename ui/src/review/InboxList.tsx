@@ -5,6 +5,7 @@ import {
   describeDecision,
   describeOutcome,
   describeProgress,
+  fileLabel,
   kindLabel,
   nameOf,
   shortNameOf,
@@ -99,7 +100,7 @@ const Item = memo(function Item({ summary, detail, isOpen, onOpen }: ItemProps) 
     <SidebarItem
       icon={<StateIcon state={shownState(summary)} />}
       title={<InlineText text={nameOf(summary.task_id, summary.title)} />}
-      tooltip={`${summary.title}\n${summary.file}`}
+      tooltip={`${summary.title}\n${fileLabel(summary.file)}`}
       detail={detail}
       current={isOpen}
       onSelect={() => onOpen(summary.attempt)}

@@ -4,7 +4,7 @@ import type { BoardFile, CheckKey, RoundPlan } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { useWholeBoard } from "../api/checks";
 import { startRound, workIn } from "../api/rounds";
-import { nameOf } from "../attempt/describe";
+import { fileLabel, nameOf } from "../attempt/describe";
 import { Dialog } from "../parts/Dialog";
 import { Field } from "../parts/Field";
 import { InlineText } from "../parts/InlineText";
@@ -101,11 +101,11 @@ function FileChoice({ file, choice, onChange }: FileChoiceProps) {
       <label className="row">
         <input
           type="checkbox"
-          aria-label={file.file}
+          aria-label={fileLabel(file.file)}
           checked={isWhole}
           onChange={() => choose(isWhole ? [] : all)}
         />
-        <span className="truncate">{file.file}</span>
+        <span className="truncate">{fileLabel(file.file)}</span>
       </label>
       <details>
         <summary className="muted small">

@@ -4,7 +4,7 @@ import type { CheckKey, UntrustedCommands } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { run, trust } from "../api/checks";
 import { CommandError } from "../api/ipc";
-import { nameOf } from "../attempt/describe";
+import { fileLabel, nameOf } from "../attempt/describe";
 import { Dialog } from "../parts/Dialog";
 import { InlineText } from "../parts/InlineText";
 import { count } from "../parts/wording";
@@ -72,7 +72,7 @@ function TrustDialog({ checks, reply }: Prompt) {
     >
       {checks.map(({ id, title, file, commands }) => (
         <section key={`${file}#${id}`} className="trust-check">
-          <h3 className="truncate" title={file}>
+          <h3 className="truncate" title={fileLabel(file)}>
             <InlineText text={nameOf(id, title)} />
           </h3>
           <CommandList commands={commands} />

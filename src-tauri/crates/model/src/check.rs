@@ -6,6 +6,10 @@ use serde_json::json;
 use std::fmt;
 use ts_rs::TS;
 
+/// The suite's categories are filed under this name, though they may be detected and the file may not exist.
+pub const SETTINGS_FILE: &str = "countersign.toml";
+pub const SUITE_NAME: &str = "Test suite";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum CheckKind {
@@ -134,6 +138,15 @@ impl Check {
         check_name(&self.id, &self.title)
     }
 
+    /// Where it is written, for a person to read.
+    pub fn place(&self) -> String {
+        if self.file == SETTINGS_FILE {
+            SUITE_NAME.to_owned()
+        } else {
+            format!("{}:{}", self.file, self.line)
+        }
+    }
+
     /// Changes when the check's meaning does, and not with its checkbox, spacing or position.
     ///
     /// Stored approvals are compared with this, so a change to the recipe needs a new version.
@@ -178,6 +191,11 @@ impl Check {
 /// Its id and title. A plan's case often has its id in its title, and then it is not said twice.
 pub fn check_name(id: &str, title: &str) -> String {
     if title_opens_with(id, title) { title.to_owned() } else { format!("{id} {title}") }
+}
+
+/// What a person calls the checks of `file`.
+pub fn file_label(file: &str) -> &str {
+    if file == SETTINGS_FILE { SUITE_NAME } else { file }
 }
 
 pub fn title_opens_with(id: &str, title: &str) -> bool {

@@ -4,7 +4,7 @@ use crate::exit::{Exit, Outcome};
 use crate::invocation::Invocation;
 use crate::output::{self, Level};
 use countersign_engine::{Desk, Gate, GateRequest};
-use countersign_model::{GateState, Standing, check_name};
+use countersign_model::{GateState, Standing, check_name, file_label};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -57,12 +57,18 @@ fn print_gate(gate: &Gate) {
         let reason = entry.reason.as_ref().map(|reason| format!(" ({reason})")).unwrap_or_default();
         [
             format!("  {}{place}", entry.state),
-            entry.file.clone(),
+            file_label(&entry.file).to_owned(),
             format!("{}{reason}", check_name(&entry.id, &entry.title)),
         ]
     }));
     gate.reasons.iter().for_each(|reason| output::line(&format!("  {reason}")));
-    if gate.checks.iter().any(|it| matches!(it.state, GateState::NeverRun | GateState::Stale)) {
-        output::note("`countersign run FILE` runs the checks of any of these files.");
+    let has = |states: &[GateState]| gate.checks.iter().any(|it| states.contains(&it.state));
+    if has(&[GateState::Waiting]) {
+        output::note(
+            "`countersign review` opens what waits for a person. What was stopped has to be run again.",
+        );
+    }
+    if has(&[GateState::NeverRun, GateState::Stale]) {
+        output::note("`countersign run FILE` runs a file's checks, and `countersign suite` the test suite.");
     }
 }

@@ -4,7 +4,7 @@ use crate::exit::Outcome;
 use crate::invocation::Invocation;
 use crate::output;
 use countersign_engine::Discovery;
-use countersign_model::{Check, CheckFile, CheckKind, Diagnostic, Step, StepBody};
+use countersign_model::{Check, CheckFile, CheckKind, Diagnostic, Step, StepBody, file_label};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -38,7 +38,7 @@ pub(super) fn run(invocation: &Invocation, arguments: &Arguments) -> Outcome {
 
 fn print_file(file: &CheckFile) {
     let reading = file.reading.as_ref().map(|reading| format!(" ({reading})")).unwrap_or_default();
-    output::line(&output::cell(&format!("{}{reading}", file.file)));
+    output::line(&output::cell(&format!("{}{reading}", file_label(&file.file))));
     output::table(file.checks.iter().map(|check| {
         let summary = format!("{} ({})", check.title, check.classification_reason);
         [format!("  {}", check.id), format!("line {}", check.line), check.classification.to_string(), summary]

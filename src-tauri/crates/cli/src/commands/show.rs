@@ -58,7 +58,7 @@ fn print_circumstances(attempt: &Attempt) {
         format!("{commit}{branch}; uncommitted files: {}", source.uncommitted.len())
     });
     let facts = [
-        ("Check", Some(format!("{} ({}:{})", check.name(), check.file, check.line))),
+        ("Check", Some(format!("{} ({})", check.name(), check.place()))),
         (
             "Attempt",
             Some(format!(

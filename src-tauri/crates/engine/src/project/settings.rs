@@ -9,7 +9,8 @@ use serde::Deserialize;
 use std::ops::Range;
 use toml_edit::{Array, DocumentMut};
 
-pub(crate) const SETTINGS_FILE: &str = "countersign.toml";
+pub(crate) use countersign_model::SETTINGS_FILE;
+
 /// The parser may take two hundred bytes for each.
 const MAX_TOML_BYTES: usize = 1 << 20;
 

@@ -182,7 +182,7 @@ impl SuitePlan {
             ..Job::new(part.check.clone(), Arc::new(CategoryRunner { plan: Arc::clone(&self), index }))
         };
         let file = CheckFile {
-            title: Some("Test suite".to_owned()),
+            title: Some(countersign_model::SUITE_NAME.to_owned()),
             checks: self.parts.iter().map(|part| part.check.clone()).collect(),
             ..CheckFile::empty(CheckKind::Category, SETTINGS_FILE)
         };

@@ -33,7 +33,7 @@ pub(super) fn as_item(text: &str) -> String {
 }
 
 pub(super) fn place(check: &Check) -> String {
-    code(&format!("{}:{}", check.file, check.line))
+    code(&check.place())
 }
 
 pub(super) fn result(attempt: &Attempt) -> String {

@@ -50,7 +50,7 @@ pub(crate) fn read_line(prompt: &str) -> Option<String> {
 /// What the attempt is, and what has changed since the check was last decided.
 pub(super) fn introduce(view: &AttemptView) {
     let check = &view.attempt.check;
-    let place = format!("{}:{}, attempt {}", check.file, check.line, view.attempt.number);
+    let place = format!("{}, attempt {}", check.place(), view.attempt.number);
     output::line(&format!("\n── {}", output::cell(&format!("{} ({place})", check.name()))));
     let Some(earlier) = &view.earlier else { return };
     if let Some(rejection) = earlier.summary.decision.as_ref().filter(|it| it.verdict == Verdict::Rejected) {

@@ -5,6 +5,7 @@ use super::{Picture, Rejection, Report, Row};
 use crate::outline::fenced;
 use crate::report::blocks::{assert_table, list, place};
 use crate::report::escape::{cell, code, inline};
+use countersign_model::file_label;
 use std::io::{self, Write};
 
 pub(super) const OPENING: &str = "# Sign-off report: ";
@@ -44,7 +45,10 @@ fn file_table(rows: &[Row]) -> String {
         format!("\n| {} | {label} | {} |", cell(&row.name()), cell(&row.explanation()))
     };
     let lines: String = rows.iter().map(line).collect();
-    format!("## {}\n\n| Check | Sign-off | Why |\n|---|---|---|{lines}", code(&rows[0].check.file))
+    format!(
+        "## {}\n\n| Check | Sign-off | Why |\n|---|---|---|{lines}",
+        code(file_label(&rows[0].check.file))
+    )
 }
 
 fn details(row: &Row) -> impl Iterator<Item = String> {
