@@ -182,3 +182,17 @@ test("markup in a title, a step, a log and a note shows as text", async ({ sandb
   for (const where of ["title", "step", "log", "note"]) await window.see(markup(where));
   expect(await window.driver.findElements({ css: "img[src=x], u" })).toEqual([]);
 });
+
+test("a remark beneath a step does not repeat the step", async ({ sandbox }) => {
+  const steps = [
+    "Action: `echo paid; exit 7`",
+    'Assert: Console contains "paid"',
+    "Cleanup: Shut the drawer",
+  ];
+  sandbox.write("tasks.md", task("T1", "It pays", ...steps));
+  await sandbox.cli("run", "tasks.md");
+  const window = await sandbox.open();
+  await window.see("Why you are asked: the Action echo paid; exit 7 exited with code 7");
+  await window.see("exit 7 It exited with code 7, which no assert expects", ".steps");
+  await window.see(/Shut the drawer This Cleanup is left to a person$/, ".steps");
+});

@@ -1,6 +1,7 @@
 // Ordinary test plans and checklists.
+import { join } from "node:path";
 import { expect } from "vitest";
-import { test } from "./harness";
+import { REPOSITORY, test } from "./harness";
 
 const CHECKLIST = `# Opening the shop
 
@@ -85,3 +86,78 @@ test("a suggested plan is added, and its case is guided with the plan's prose be
   await reopened.click("Approve");
   await reopened.see("Gate open");
 });
+
+test("undoing a row's answer leaves it open, and it can then be answered the other way", async ({
+  sandbox,
+}) => {
+  sandbox.write("qa/checklist.md", CHECKLIST);
+  sandbox.write("countersign.toml", 'plans = ["qa/checklist.md"]\n');
+  const window = await sandbox.open();
+  await window.see("The sign is lit", "tr[aria-current=true]");
+  await window.press("N");
+  await window.fill("What is wrong?", "It is dark");
+  await window.press("Ctrl+Enter");
+  await window.see("1 rejected");
+  await window.press("U");
+  await window.see("1 waiting · 4 never run");
+  await window.press("Y");
+  await window.see("1 approved · 4 never run");
+
+  // An answer that was given in Review, and not decided there, gives way to the row's.
+  await window.press("U");
+  await window.see("1 waiting");
+  await window.click("Open");
+  await window.click("Does not hold");
+  await window.control("Approve as a waiver");
+  await window.click("Checks");
+  await window.see("1 failed");
+  await window.pressFor("Holds", "Y");
+  await window.see("1 approved · 4 never run");
+});
+
+const SERVED = `# Refunds
+
+Start the shop with \`echo $$ > pid; echo shop is up; sleep 600\`. Its prices are in \`shop/prices.py\`.
+
+\`\`\`console
+$ touch seeded
+done
+\`\`\`
+
+| Title | Steps | Expected |
+|---|---|---|
+| In cash | Press Refund | The drawer opens |
+| By card | Press Refund | A slip is printed |
+`;
+
+for (const theme of ["light", "dark"] as const) {
+  test(`code in a plan's prose runs when asked, and serves every case, in the ${theme} theme`, async ({
+    sandbox,
+  }) => {
+    sandbox.write("qa/plan.md", SERVED);
+    sandbox.write("countersign.toml", 'plans = ["qa/plan.md"]\n');
+    const window = await sandbox.open({ theme, size: [1024, 640] });
+    await window.click("Run what is not signed off");
+    await window.click("Review");
+    await window.control("Run echo");
+    expect(await window.driver.findElements({ css: ".plan-context button" })).toHaveLength(2);
+    expect([sandbox.has("pid"), sandbox.has("seeded")]).toEqual([false, false]);
+
+    await window.click("Run echo");
+    await window.see(/sleep 600 shop is up/, ".plan-output");
+    expect(await window.accessibilityProblems()).toEqual([]);
+    await window.screenshot(join(REPOSITORY, "target/window-screens", `${theme} plan code.png`));
+    await window.click("Approve");
+    await window.see("By card", "h1");
+    await window.click("Run $ touch seeded");
+    await expect.poll(() => sandbox.has("seeded")).toBe(true);
+    expect(sandbox.isLingering()).toBe(true);
+    await window.click("Stop");
+    await expect.poll(() => sandbox.isLingering()).toBe(false);
+
+    sandbox.write("qa/plan.md", SERVED.replace("touch seeded", "touch other"));
+    await window.click("Run $ touch seeded");
+    await window.see("this code has changed");
+    expect(sandbox.has("other")).toBe(false);
+  });
+}

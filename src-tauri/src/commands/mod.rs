@@ -6,6 +6,7 @@ mod checks;
 mod evidence;
 mod history;
 mod images;
+mod plans;
 mod project;
 mod reports;
 mod review;
@@ -41,6 +42,9 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         checks::trust,
         checks::stop,
         checks::check_off,
+        plans::runnable_code,
+        plans::run_plan_code,
+        plans::plan_output,
         reports::export_report,
         review::inbox,
         review::attempt,

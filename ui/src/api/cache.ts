@@ -1,4 +1,4 @@
-// The cache of queries. Nothing polls: every query is fetched again when the shell reports a change.
+// The cache of queries. Every query is fetched again when the shell reports a change.
 import { QueryClient, useMutation, type Query } from "@tanstack/react-query";
 import { toastError } from "../parts/Toast";
 import { onShellEvent } from "./ipc";

@@ -46,7 +46,12 @@ export function EvidencePane({ view, spot }: { view: AttemptView; spot: ConsoleS
       {shown !== "images" && shown !== "console" && (
         <div className="pane evidence-main scroll" tabIndex={0}>
           {shown === "detail" && Detail && <Detail view={view} />}
-          {shown === "plan" && <PlanContext markdown={check.context ?? ""} />}
+          {shown === "plan" && (
+            <PlanContext
+              markdown={check.context ?? ""}
+              prose={{ file: check.file, key: check.key, attempt: id }}
+            />
+          )}
           {shown === "files" && files.map((file, index) => <TextFile key={index} file={file} />)}
           {shown === "source" && <pre className="code-block">{check.source}</pre>}
         </div>

@@ -13,9 +13,15 @@ const INERT: Components = {
   h6: "h3",
 };
 
-export default function InertMarkdown({ markdown }: { markdown: string }) {
+interface Props {
+  markdown: string;
+  /** Draws a code span, or the inside of a code block. */
+  Code: Components["code"];
+}
+
+export default function InertMarkdown({ markdown, Code }: Props) {
   return (
-    <Markdown remarkPlugins={[remarkGfm]} components={INERT}>
+    <Markdown remarkPlugins={[remarkGfm]} components={{ ...INERT, code: Code }}>
       {markdown}
     </Markdown>
   );

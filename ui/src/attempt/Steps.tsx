@@ -96,7 +96,7 @@ function StepRow({ view, readOnly, onShowSpot, position, step }: Props & { posit
         </p>
       )}
       {result && <Finding result={result} onShowSpot={onShowSpot} />}
-      {attempt.remarks
+      {view.step_remarks
         .filter((remark) => remark.step === position)
         .map(({ severity, message }, index) => (
           <p key={index} className="toned small" data-tone={severity === "fault" ? "bad" : "warn"}>

@@ -140,7 +140,7 @@ function Context({ file, check }: { file: string; check: CheckKey }) {
   return (
     <aside className="checklist-context scroll" tabIndex={0}>
       <h2 className="eyebrow">From the plan</h2>
-      <PlanContext markdown={context} />
+      <PlanContext markdown={context} prose={{ file, key: check, attempt: null }} />
     </aside>
   );
 }

@@ -1,5 +1,6 @@
 //! What waits for a person, and one attempt as she is shown it.
 
+use super::remarks::step_remarks;
 use crate::desk::known_attempt;
 use crate::gate::{RECENT_RESULTS, RecentResult, oldest_first};
 use crate::{Desk, Result};
@@ -38,6 +39,8 @@ pub struct AttemptView {
     pub approval_is_waiver: bool,
     pub open_step: Option<usize>,
     pub answerable_steps: Vec<usize>,
+    /// Worded to stand beneath their steps.
+    pub step_remarks: Vec<Remark>,
     pub adjustments: Vec<String>,
     /// The check's last ten, oldest first.
     pub recent: Vec<RecentResult>,
@@ -109,6 +112,7 @@ impl Desk {
                 approval_is_waiver: approval_is_waiver(&attempt),
                 open_step: attempt.open_step().filter(|_| !frozen),
                 answerable_steps: if frozen { Vec::new() } else { attempt.answerable_steps() },
+                step_remarks: step_remarks(&attempt),
                 adjustments: attempt.adjustment.iter().flat_map(Adjustment::describe).collect(),
                 recent: oldest_first(&recent),
                 earlier: earlier.map(|earlier| compare(earlier, &attempt)),

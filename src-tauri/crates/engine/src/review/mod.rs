@@ -3,6 +3,7 @@
 mod carry;
 mod checklist;
 mod inbox;
+mod remarks;
 mod retry;
 mod tick;
 mod waiting;
@@ -111,23 +112,6 @@ impl Desk {
         })
     }
 
-    /// A checklist row in one stroke: its open asserts hold and it is approved, or they do not and it is rejected.
-    pub fn check_off(&self, id: &AttemptId, holds: bool, note: Option<String>) -> Result<()> {
-        let (reply, verdict) =
-            if holds { (Reply::Holds, Verdict::Approved) } else { (Reply::DoesNotHold, Verdict::Rejected) };
-        self.as_reviewer(id, |attempt, reviewer| {
-            let open = attempt.answerable_steps().into_iter().filter(|&step| attempt.answer(step).is_none());
-            let answer =
-                |step| Answer { step, reply, reviewer: reviewer.to_owned(), note: None, ticket: None };
-            let asserts = open.filter(|&step| attempt.check.steps[step].field == Field::Assert);
-            let mut events: Vec<_> = asserts.map(|step| Event::Answered(answer(step))).collect();
-            let mut answered = attempt.clone();
-            events.iter().for_each(|event| answered.apply(event.clone(), Timestamp::now()));
-            events.push(Event::Decided(decision(&answered, verdict, reviewer, note)?));
-            Ok(events)
-        })
-    }
-
     /// Takes back the attempt's decision, an automatic one too. The record keeps both.
     pub fn undo(&self, id: &AttemptId) -> Result<()> {
         self.as_reviewer(id, |attempt, reviewer| match attempt.verdict() {
@@ -135,7 +119,10 @@ impl Desk {
             Some(Verdict::Retry) => {
                 Err(Error::NotAsked("a retry cannot be undone; stop or decide the new attempt"))
             }
-            Some(_) => Ok(vec![Event::Decided(superseding(attempt, Verdict::Withdrawn, reviewer))]),
+            Some(_) => {
+                let withdrawal = Event::Decided(superseding(attempt, Verdict::Withdrawn, reviewer));
+                Ok([withdrawal].into_iter().chain(checklist::unanswered(attempt, reviewer)).collect())
+            }
         })
     }
 

@@ -230,7 +230,7 @@ impl Task<'_> {
 }
 
 /// Such as "the Setup `make seed`".
-pub(super) fn name_of(field: Field, command: &Command) -> String {
+pub(crate) fn name_of(field: Field, command: &Command) -> String {
     let mut lines = command.scripts.iter().flat_map(|script| script.lines());
     let (first, more) = (lines.next().unwrap_or_default(), if lines.next().is_some() { " …" } else { "" });
     format!("the {} `{first}{more}`", field.label())

@@ -6,7 +6,9 @@ mod clock;
 mod commands;
 mod job;
 mod logs;
+mod open_shells;
 mod person;
+mod plan_code;
 pub(crate) mod ports;
 mod screenshot;
 mod shell;
@@ -16,7 +18,9 @@ mod task;
 mod tests;
 mod variables;
 
+pub(crate) use commands::name_of;
 pub(crate) use job::task_job;
+pub use plan_code::{PlanProse, runnable_code};
 pub(crate) use shell::find_bash;
 
 use crate::run::Execution;

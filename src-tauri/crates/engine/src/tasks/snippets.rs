@@ -2,28 +2,18 @@
 //! and its failure is no fault.
 
 use super::asserts::Tap;
+use super::open_shells::Owner;
 use super::shell::{Script, Shell};
 use crate::{Desk, Error, Result};
-use countersign_capture::{Console, Limits, Supervisor};
+use countersign_capture::{Console, Limits};
 use countersign_model::*;
 use countersign_store::{Journal, Store};
-use std::collections::BTreeMap;
 use std::pin::pin;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
-use tokio::sync::mpsc::{self, UnboundedSender};
-use tokio_util::sync::{CancellationToken, DropGuard};
+use tokio_util::sync::CancellationToken;
 
 /// Time to finish a `cd` or an `export` before the next snippet starts, however fast she presses.
 const HEAD_START: Duration = Duration::from_secs(2);
-
-type OpenShells = BTreeMap<AttemptId, OpenShell>;
-
-/// The shell of an attempt that has no runner. Dropping it closes the shell.
-struct OpenShell {
-    presses: UnboundedSender<Snippet>,
-    _closing: DropGuard,
-}
 
 pub(super) struct Snippet {
     step: usize,
@@ -31,6 +21,11 @@ pub(super) struct Snippet {
 }
 
 impl Snippet {
+    /// Code that belongs to no step.
+    pub(super) fn loose(text: String) -> Self {
+        Self { step: 0, text }
+    }
+
     pub(super) fn among(steps: &[Step], request: SnippetRequest) -> Option<Self> {
         let StepBody::Manual { snippets } = &steps.get(request.step)?.body else { return None };
         Some(Self { step: request.step, text: snippets.get(request.snippet)?.clone() })
@@ -97,20 +92,7 @@ impl Desk {
         let Some((attempt, shown)) = own else { return Ok(()) };
         let desk = self.desk_of(&attempt);
         let snippet = desk.local_snippet(&attempt, request, &shown)?;
-        let mut shells = open_shells();
-        if shells.get(id).is_none_or(|shell| shell.presses.is_closed()) {
-            shells.insert(id.clone(), desk.open_shell(&attempt)?);
-        }
-        shells[id].presses.send(snippet).map_err(|_| Error::NotAsked("the attempt has just been decided"))
-    }
-
-    /// Ends the code that this process has started for attempts with no runner.
-    pub fn close_shells(&self) {
-        open_shells().clear();
-    }
-
-    pub(crate) fn open_shell_count(&self) -> u32 {
-        open_shells().len() as u32
+        desk.run_in_open_shell(Owner::Attempt(id.clone()), snippet, || desk.console_after(&attempt))
     }
 
     /// Code comes from the local file and never from the store, and must be what she was shown.
@@ -124,35 +106,6 @@ impl Desk {
         })
     }
 
-    fn open_shell(&self, attempt: &Attempt) -> Result<OpenShell> {
-        let supervisor = Supervisor::start().map_err(Error::Supervisor)?;
-        let console = self.console_after(attempt)?;
-        let (desk, id) = (self.clone(), attempt.id.clone());
-        let (presses, mut pressed) = mpsc::unbounded_channel();
-        let closing = CancellationToken::new();
-        let open = OpenShell { presses, _closing: closing.clone().drop_guard() };
-        tokio::spawn(async move {
-            let family = supervisor.family();
-            let mut shell = Shell::new(&family, desk.project.root(), desk.project.environment());
-            let serve = async {
-                let mut next = pressed.recv().await;
-                while let Some(snippet) = next {
-                    next = run_during(pressed.recv(), &mut shell, &console, snippet).await;
-                }
-            };
-            tokio::select! {
-                () = serve => {}
-                () = closing.cancelled() => {}
-                _ = desk.wait_for(&id, |attempt| attempt.decision().map(drop)) => {}
-            }
-            // After a Stop, another shell may have taken this one's place.
-            pressed.close();
-            open_shells().retain(|_, shell| !shell.presses.is_closed());
-            supervisor.shutdown().await;
-        });
-        Ok(open)
-    }
-
     fn console_after(&self, attempt: &Attempt) -> Result<Console> {
         let (journal, id) = (Journal::start(Store::open(self.store.dir())?), attempt.id.clone());
         let console = Console::new(self.redactor()?, move |chunk, text| {
@@ -161,9 +114,4 @@ impl Desk {
         });
         Ok(console.starting_at(attempt.console_lines))
     }
-}
-
-fn open_shells() -> MutexGuard<'static, OpenShells> {
-    static OPEN: Mutex<OpenShells> = Mutex::new(BTreeMap::new());
-    OPEN.lock().unwrap_or_else(PoisonError::into_inner)
 }

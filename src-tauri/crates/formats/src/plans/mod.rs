@@ -11,6 +11,7 @@ mod columns;
 mod context;
 mod part;
 mod reading;
+mod prose_code;
 mod section;
 mod section_cases;
 mod sheet;
@@ -20,6 +21,7 @@ mod table_cases;
 mod table_slips;
 
 pub use case::DEFAULT_QUESTION;
+pub use prose_code::{ProseCode, prose_code};
 pub(crate) use sheet::read_sheet;
 
 use crate::limits::{CELLS, CHECKS};
