@@ -1,11 +1,13 @@
 // In the demo: what to try first, and where its files are.
 import { openInEditor } from "../api/checks";
 import { useProject } from "../frame/project";
-import { toastError } from "../parts/Toast";
+import { toast, toastError } from "../parts/Toast";
 
 export function DemoHint() {
   const { is_demo, root } = useProject();
   if (!is_demo) return null;
+  const copyPath = () =>
+    void navigator.clipboard.writeText(root).then(() => toast(`Copied ${root}`), toastError);
   return (
     <section className="sidebar-group">
       <h2 className="eyebrow">This is a demo</h2>
@@ -18,7 +20,10 @@ export function DemoHint() {
         >
           the README
         </button>{" "}
-        says how to mend it. The files are yours to edit, in <span className="note-text">{root}</span>
+        says how to mend it. The files are yours to edit:{" "}
+        <button type="button" className="link" title={root} onClick={copyPath}>
+          copy their folder's path
+        </button>
       </p>
     </section>
   );
