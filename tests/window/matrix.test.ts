@@ -1,7 +1,7 @@
 // Finding one's way in a round's matrix, and in its history.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { failing, passing, REPOSITORY, test, type Sandbox } from "./harness";
+import { failing, passing, REPOSITORY, subjective, task, test, type Sandbox } from "./harness";
 
 const CURRENT = "tr[aria-current=true]";
 
@@ -79,3 +79,85 @@ test("an untested check that was deleted holds its round until it is retired", a
   await window.seeNo("It waves", "table");
   expect((await sandbox.cli("gate", "--round=2.4.0")).code).toBe(0);
 });
+
+test("checks that were stopped are offered again, in the matrix and in the empty inbox", async ({
+  sandbox,
+}) => {
+  const slow = task(
+    "T1",
+    "It is slow",
+    "Action: `until test -e go; do sleep 0.1; done` (timeout 10m)",
+    "Assert: Exit code 0",
+  );
+  sandbox.write("tasks.md", slow + subjective("T2"));
+  await sandbox.cli("round", "start", "2.4.0");
+  const window = await sandbox.open({ size: [1024, 640] });
+  const showRound = async () => {
+    await window.click("Checks");
+    await window.click("Round 2.4.0", "nav[aria-label=Files]");
+  };
+  await showRound();
+  await window.driver.executeScript(watchFor, "Nothing is waiting");
+  await window.click("Test 2 untested");
+  await window.click("Trust and run");
+  await window.see("2 checks to run");
+  await window.click("Stop");
+  await window.see("2 checks were stopped");
+  await window.screenshot(join(REPOSITORY, "target/window-screens", "stopped inbox.png"));
+  expect(await window.driver.executeScript("return document.body.dataset.wasShown")).toBeNull();
+  await window.click("Run them again");
+  await window.click("Stop");
+  await window.see("2 checks were stopped");
+  expect((await sandbox.cli("round", "show")).stderr).toContain("2 to test");
+
+  await showRound();
+  await window.see("T2 It reads well stopped: test it again");
+  await window.screenshot(join(REPOSITORY, "target/window-screens", "stopped matrix.png"));
+  sandbox.write("go", "");
+  await window.click("Test 2 untested");
+  await window.see("T2 It reads well", "h1");
+  await showRound();
+  await window.click("Review 1 waiting");
+  await window.click("Approve");
+  await window.see("2 of 2 signed off");
+});
+
+/** Runs in the page, and notes on its body if `text` is ever there. */
+function watchFor(text: string): void {
+  const look = () => {
+    if (document.body.textContent.includes(text)) document.body.dataset.wasShown = text;
+  };
+  new MutationObserver(look).observe(document.body, { childList: true, characterData: true, subtree: true });
+}
+
+test("a detected suite is never named after a settings file that the project lacks", async ({ sandbox }) => {
+  sandbox.write("tests/test_till.sh", "exit 1\n");
+  await sandbox.cli("round", "start", "2.4.0");
+  await sandbox.cli("suite", "--round=2.4.0");
+  const window = await sandbox.open();
+  await window.see("Test suite · attempt 1");
+  await window.click("Checks");
+  await window.click("Round 2.4.0", "nav[aria-label=Files]");
+  await window.see("Test suite", "table");
+  await window.click("Start a round…");
+  await (await window.field("All of the project's checks")).click();
+  await window.see("Test suite");
+  expect(await window.text("body")).not.toContain("countersign.toml");
+
+  const report = (format: string) => ["export", "--format", format, "--out", "-"];
+  for (const command of [["list"], ["gate"], report("html"), report("markdown")]) {
+    const { stdout } = await sandbox.cli(...command);
+    expect(stdout).toContain("Test suite");
+    expect(stdout).not.toContain("countersign.toml");
+  }
+});
+
+for (const theme of ["light", "dark"] as const) {
+  test(`signing lists the most pressing first, in the ${theme} theme`, async ({ sandbox }) => {
+    const window = await openRound(sandbox, theme);
+    await window.click("Sign off round…");
+    await window.see(/^T2 It adds up Debian · failed .* never run$/, "[aria-label='What is open']");
+    expect(await window.accessibilityProblems()).toEqual([]);
+    await window.screenshot(join(REPOSITORY, "target/window-screens", `${theme} sign.png`));
+  });
+}

@@ -73,7 +73,11 @@ export type AttemptView = { attempt: Attempt, summary: AttemptSummary,
 /**
  * Completes "A person is needed because …".
  */
-checkpoint_reason: string | null, recommendation: Recommendation, advice: string, can_approve: boolean, approval_is_waiver: boolean, open_step: number | null, answerable_steps: Array<number>, adjustments: Array<string>, 
+checkpoint_reason: string | null, recommendation: Recommendation, advice: string, can_approve: boolean, approval_is_waiver: boolean, open_step: number | null, answerable_steps: Array<number>, 
+/**
+ * Worded to stand beneath their steps.
+ */
+step_remarks: Array<Remark>, adjustments: Array<string>, 
 /**
  * The check's last ten, oldest first.
  */
@@ -119,7 +123,7 @@ export type BoardFile = { kind: CheckKind, file: string, title: string | null, r
  */
 is_checklist: boolean, rows: Array<BoardRow>, cycles: Array<CycleGate>, problems: Array<Diagnostic>, warnings: Array<Diagnostic>, gate: GateCount, };
 
-export type BoardRow = { key: CheckKey, id: string, title: string, line: number, cycle: number | null, headings: Array<string>, classification: Classification, classification_reason: string, state: GateState, signed_off: boolean, stale_because: StaleCause | null, 
+export type BoardRow = { key: CheckKey, id: string, title: string, line: number, cycle: number | null, headings: Array<string>, classification: Classification, classification_reason: string, state: GateState, signed_off: boolean, next: NextStep | null, stale_because: StaleCause | null, 
 /**
  * The attempt that the state comes from.
  */
@@ -623,14 +627,28 @@ export type MergedCoverage = { lines: LineCounts, threshold: number | null, };
 export type MonitorView = { id: number, width: number, height: number, };
 
 /**
+ * What brings a check nearer to its sign-off, the most pressing first.
+ */
+export type NextStep = "retest" | "retire" | "review" | "wait" | "test";
+
+/**
  * A check that is not signed off in one environment.
  */
-export type OpenItem = { key: CheckKey, id: string, title: string, environment: string | null, state: GateState, };
+export type OpenItem = { key: CheckKey, id: string, title: string, file: string, environment: string | null, state: GateState, attempt: AttemptId | null, next: NextStep, };
 
 /**
  * The store in which a record was first written.
  */
 export type OriginId = string;
+
+/**
+ * The results that were not given on the round's present build.
+ */
+export type OtherBuilds = { results: number, 
+/**
+ * None stands for a build that had no name.
+ */
+builds: Array<string | null>, };
 
 export type OverallStatus = "PASS" | "FAIL";
 
@@ -643,6 +661,15 @@ export type PatternFinding = { pattern: string, place: PatternPlace,
 matched: string | null, };
 
 export type PatternPlace = "message" | "output" | "echo" | "nowhere";
+
+/**
+ * The prose around one check.
+ */
+export type PlanProse = { file: string, key: CheckKey, 
+/**
+ * The attempt that it is shown beside, which may be of another worktree.
+ */
+attempt: AttemptId | null, };
 
 export type PlannedCategory = { category: string, path: string, commands: Array<string>, };
 
@@ -764,11 +791,19 @@ export type RoundSummary = { name: string, plan: RoundPlan, started_at: Timestam
 /**
  * A round as it stands, or as it stood when it was signed.
  */
-export type RoundView = { rows: Array<RoundRow>, problems: Array<Diagnostic>, open: Array<OpenItem>, 
+export type RoundView = { rows: Array<RoundRow>, problems: Array<Diagnostic>, 
+/**
+ * The most pressing first, so that no rejection hides behind what was never run.
+ */
+open: Array<OpenItem>, 
 /**
  * Over every check in every environment.
  */
-gate: GateCount, name: string, plan: RoundPlan, started_at: Timestamp, retirements: Array<Retirement>, signature: Signature | null, };
+gate: GateCount, waivers: number, other_builds: OtherBuilds, 
+/**
+ * The ids of the checks that still have a runner. It cannot be signed until there is none.
+ */
+running: Array<string>, name: string, plan: RoundPlan, started_at: Timestamp, retirements: Array<Retirement>, signature: Signature | null, };
 
 /**
  * What a person may say at a checkpoint, other than Retry.

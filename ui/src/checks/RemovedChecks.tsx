@@ -1,22 +1,14 @@
 // Checks that had failed and then left their files. Each keeps the gate closed until a person retires it.
-import { useState } from "react";
 import type { AttemptSummary } from "../api/bindings";
-import { useChange } from "../api/cache";
 import { retire } from "../api/review";
-import { nameOf } from "../attempt/describe";
-import { RulingDialog } from "../attempt/RulingDialog";
-import { Button } from "../parts/Button";
+import { fileLabel, nameOf } from "../attempt/describe";
 import { InlineText } from "../parts/InlineText";
 import { STATES } from "../parts/StateIcon";
 import { dotted, when } from "../parts/wording";
 import { href } from "../route";
+import { RetireButton } from "./RetireButton";
 
 export function RemovedChecks({ removed }: { removed: AttemptSummary[] }) {
-  const [chosen, setChosen] = useState<AttemptSummary | null>(null);
-  const retiring = useChange(async ({ attempt, note }: { attempt: string; note: string }) => {
-    await retire(attempt, note);
-    setChosen(null);
-  });
   return (
     <>
       <header className="pane-header">
@@ -35,24 +27,17 @@ export function RemovedChecks({ removed }: { removed: AttemptSummary[] }) {
                 <InlineText text={nameOf(it.task_id, it.title)} />
               </a>
               <p className="muted small truncate">
-                {dotted(it.file, `${STATES[it.state].label} ${when(it.queued_at)}`, it.decision?.note)}
+                {dotted(
+                  fileLabel(it.file),
+                  `${STATES[it.state].label} ${when(it.queued_at)}`,
+                  it.decision?.note,
+                )}
               </p>
             </div>
-            <Button aria-label={`Retire ${it.task_id}`} onClick={() => setChosen(it)}>
-              Retire…
-            </Button>
+            <RetireButton id={it.task_id} title={it.title} retire={(note) => retire(it.attempt, note)} />
           </li>
         ))}
       </ul>
-      {chosen && (
-        <RulingDialog
-          ruling="retire"
-          subject={nameOf(chosen.task_id, chosen.title)}
-          isPending={retiring.isPending}
-          onConfirm={(note) => retiring.mutate({ attempt: chosen.attempt, note })}
-          onClose={() => setChosen(null)}
-        />
-      )}
     </>
   );
 }

@@ -1,16 +1,14 @@
 // The inbox, and the attempt that is open. A decision opens the next one.
-import { CheckCheck } from "lucide-react";
 import { useEffect } from "react";
 import type { AttemptId, Inbox } from "../api/bindings";
 import { useInbox } from "../api/review";
 import { AttemptPane } from "../attempt/AttemptPane";
-import { undoLastDecision } from "../attempt/undo";
-import { useKey, useListKeys } from "../keys/commands";
-import { Button } from "../parts/Button";
-import { Empty, Loaded } from "../parts/Placeholder";
+import { useListKeys } from "../keys/commands";
+import { Loaded } from "../parts/Placeholder";
 import { SidebarLayout } from "../parts/Sidebar";
 import { navigate, useRoute } from "../route";
 import { blockerOf } from "../runs/queue";
+import { EmptyInbox } from "./EmptyInbox";
 import { InboxList, listed } from "./InboxList";
 import { Repeats } from "./Repeats";
 
@@ -54,7 +52,7 @@ function Review({ inbox }: { inbox: Inbox }) {
       {open !== null ? (
         <AttemptPane attempt={open} onDecided={openNext} />
       ) : (
-        !first && <AllClear inbox={inbox} />
+        !first && <EmptyInbox inbox={inbox} />
       )}
     </SidebarLayout>
   );
@@ -62,20 +60,4 @@ function Review({ inbox }: { inbox: Inbox }) {
 
 function show(attempt: AttemptId): void {
   navigate("review", { attempt });
-}
-
-function AllClear({ inbox }: { inbox: Inbox }) {
-  useKey("undo", undoLastDecision);
-  return (
-    <Empty
-      icon={CheckCheck}
-      tone="good"
-      title="Nothing is waiting for you"
-      actions={<Button onClick={() => navigate("checks")}>Go to Checks</Button>}
-    >
-      {inbox.running.length > 0
-        ? "Checks are running. Whatever needs you will open here."
-        : "Run some checks. Whatever needs a person arrives here, also from a terminal or an agent."}
-    </Empty>
-  );
 }

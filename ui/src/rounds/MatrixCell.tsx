@@ -1,14 +1,29 @@
 // One check in one environment of a round. It opens its attempt, or starts one.
-import type { Check, RoundCell } from "../api/bindings";
+import type { Check, NextStep, RoundCell } from "../api/bindings";
 import { Badge } from "../parts/Badge";
 import { STATES, StateIcon } from "../parts/StateIcon";
 import { count, dotted } from "../parts/wording";
 import { href } from "../route";
-import { UNTESTED, type Test } from "./useTesting";
+import type { Test } from "./useTesting";
 
-export function MatrixCell({ check, cell, test }: { check: Check; cell: RoundCell; test: Test | undefined }) {
+interface Props {
+  check: Check;
+  cell: RoundCell;
+  next: NextStep | undefined;
+  test: Test | undefined;
+}
+
+/** Why a cell waits. */
+const WAITING: Partial<Record<NextStep, string>> = {
+  review: "waiting for you",
+  wait: "queued or running",
+  test: "stopped: test it again",
+};
+
+export function MatrixCell({ check, cell, next, test }: Props) {
   const { state, attempt, note, reviewer, build, rejections } = cell;
-  const { label, tone } = STATES[state];
+  const { tone } = STATES[state];
+  const label = (state === "waiting" && test && next && WAITING[next]) || STATES[state].label;
   const plain = state === "approved" && reviewer === null ? "automatic" : label;
   const words = note && state !== "approved" && state !== "stale" ? `${label}: ${note}` : plain;
   const content = (
@@ -25,7 +40,7 @@ export function MatrixCell({ check, cell, test }: { check: Check; cell: RoundCel
   const lastRejection = rejections.at(-1);
   return (
     <span className="row">
-      {test && UNTESTED.includes(state) ? (
+      {test && next === "test" ? (
         <button
           type="button"
           {...look}

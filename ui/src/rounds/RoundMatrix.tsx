@@ -1,10 +1,11 @@
 // A round's checks by environment. Each column shows its progress, and starts the testing that is left.
 import { Fragment } from "react";
-import type { GateState, RoundRow, RoundView } from "../api/bindings";
-import { useWorkingScope } from "../api/rounds";
-import { nameOf } from "../attempt/describe";
+import type { NextStep, OpenItem, RoundRow, RoundView } from "../api/bindings";
+import { retireFromRound, useWorkingScope } from "../api/rounds";
+import { fileLabel, nameOf } from "../attempt/describe";
 import { useFilterWords } from "../checks/FilterBox";
 import { StateBar } from "../checks/GateBar";
+import { RetireButton } from "../checks/RetireButton";
 import { isNamedBy } from "../checks/rows";
 import { useKey, useListKeys } from "../keys/commands";
 import { Badge } from "../parts/Badge";
@@ -14,17 +15,16 @@ import { useInViewWhen } from "../parts/inView";
 import { navigate, setParams, useRoute } from "../route";
 import { MatrixCell } from "./MatrixCell";
 import { environmentsOf } from "./places";
-import { RetireFromRound } from "./RetireFromRound";
-import { REJECTED, UNTESTED, useTesting, type Test } from "./useTesting";
+import { useTesting, type Test } from "./useTesting";
 
 export function RoundMatrix({ round, onlyOpen }: { round: RoundView; onlyOpen: boolean }) {
   const test = useTesting(round);
   const words = useFilterWords();
-  const open = new Set(round.open.map(({ key }) => key));
+  const open = byCheck(round.open);
   const rows = round.rows.filter(
     ({ check }) => (!onlyOpen || open.has(check.key)) && isNamedBy(check, words),
   );
-  const current = useCurrentRow(round, rows, test);
+  const current = useCurrentRow(round, rows, open, test);
 
   return (
     <div className="scroll" tabIndex={0}>
@@ -43,11 +43,17 @@ export function RoundMatrix({ round, onlyOpen }: { round: RoundView; onlyOpen: b
               {row.check.file !== rows[index - 1]?.check.file && (
                 <tr className="check-group">
                   <td colSpan={row.cells.length + 1} className="muted small">
-                    {row.check.file}
+                    {fileLabel(row.check.file)}
                   </td>
                 </tr>
               )}
-              <Row round={round} row={row} isCurrent={row === current} test={test} />
+              <Row
+                round={round}
+                row={row}
+                open={open.get(row.check.key)}
+                isCurrent={row === current}
+                test={test}
+              />
             </Fragment>
           ))}
         </tbody>
@@ -61,8 +67,23 @@ export function RoundMatrix({ round, onlyOpen }: { round: RoundView; onlyOpen: b
   );
 }
 
+function byCheck(items: OpenItem[]): Map<string, OpenItem[]> {
+  const groups = new Map<string, OpenItem[]>();
+  for (const item of items) groups.set(item.key, [...(groups.get(item.key) ?? []), item]);
+  return groups;
+}
+
+function nextIn(environment: string | null, items: OpenItem[] | undefined): NextStep | undefined {
+  return items?.find((item) => item.environment === environment)?.next;
+}
+
 /** J and K choose it. O and F5 act on its cell in the reviewer's environment, or else on its first. */
-function useCurrentRow(round: RoundView, rows: RoundRow[], test: Test | undefined): RoundRow | undefined {
+function useCurrentRow(
+  round: RoundView,
+  rows: RoundRow[],
+  open: Map<string, OpenItem[]>,
+  test: Test | undefined,
+): RoundRow | undefined {
   const { params } = useRoute();
   const working = useWorkingScope().data;
   const index = rows.findIndex(({ check }) => check.key === params.check);
@@ -70,13 +91,14 @@ function useCurrentRow(round: RoundView, rows: RoundRow[], test: Test | undefine
   const isHers = (environment: string | null) =>
     working?.round === round.name && working.environment === environment;
   const cell = row?.cells.find(({ environment }) => isHers(environment)) ?? row?.cells[0];
+  const next = row && cell && nextIn(cell.environment, open.get(row.check.key));
 
   useListKeys(rows, index, choose);
   useKey("open", () => navigate("review", { attempt: cell?.attempt }), Boolean(cell?.attempt));
   useKey(
     "run",
     () => row && cell && test?.(cell.environment, [row.check]),
-    Boolean(test) && cell !== undefined && cell.state !== "waiting",
+    Boolean(test) && cell !== undefined && next !== "review" && next !== "wait",
   );
   return row;
 }
@@ -88,11 +110,13 @@ function choose({ check }: RoundRow): void {
 interface RowProps {
   round: RoundView;
   row: RoundRow;
+  /** Its cells that are not signed off. */
+  open: OpenItem[] | undefined;
   isCurrent: boolean;
   test: Test | undefined;
 }
 
-function Row({ round, row, isCurrent, test }: RowProps) {
+function Row({ round, row, open, isCurrent, test }: RowProps) {
   const { check, cells } = row;
   const element = useInViewWhen<HTMLTableRowElement>(isCurrent);
   return (
@@ -102,19 +126,23 @@ function Row({ round, row, isCurrent, test }: RowProps) {
           <button
             type="button"
             className="check-name truncate"
-            title={[check.file, ...check.headings].join(" › ")}
+            title={[fileLabel(check.file), ...check.headings].join(" › ")}
             onClick={() => choose(row)}
           >
             <InlineText text={nameOf(check.id, check.title)} />
           </button>
-          {!round.signature && cells[0]?.state === "removed" && (
-            <RetireFromRound round={round.name} check={check} />
+          {!round.signature && open?.[0]?.next === "retire" && (
+            <RetireButton
+              id={check.id}
+              title={check.title}
+              retire={(note) => retireFromRound(round.name, check.key, note)}
+            />
           )}
         </div>
       </td>
       {cells.map((cell) => (
         <td key={cell.environment}>
-          <MatrixCell check={check} cell={cell} test={test} />
+          <MatrixCell check={check} cell={cell} next={nextIn(cell.environment, open)} test={test} />
         </td>
       ))}
     </tr>
@@ -131,17 +159,18 @@ interface HeadProps {
 function ColumnHead({ round, environment, column, test }: HeadProps) {
   const working = useWorkingScope().data;
   const states = round.rows.flatMap((row) => row.cells[column]?.state ?? []);
-  const open = round.open.filter((item) => item.environment === environment).length;
+  const open = round.open.filter((item) => item.environment === environment);
   const where = environment === null ? "" : ` in ${environment}`;
 
-  function offer(verb: string, noun: string, wanted: GateState[]) {
-    const checks = round.rows.flatMap(({ check, cells }) =>
-      wanted.some((state) => state === cells[column]?.state) ? check : [],
-    );
-    if (!test || checks.length === 0) return null;
-    const label = `${verb} ${checks.length} ${noun}`;
+  const testAll = (items: OpenItem[]) => test?.(environment, items);
+  const review = ([first]: OpenItem[]) => navigate("review", { attempt: first?.attempt });
+
+  function offer(step: NextStep, verb: string, noun: string, take: (items: OpenItem[]) => void) {
+    const items = open.filter(({ next }) => next === step);
+    if (!test || items.length === 0) return null;
+    const label = `${verb} ${items.length} ${noun}`;
     return (
-      <Button size="small" aria-label={label + where} onClick={() => test(environment, checks)}>
+      <Button size="small" aria-label={label + where} onClick={() => take(items)}>
         {label}
       </Button>
     );
@@ -156,13 +185,14 @@ function ColumnHead({ round, environment, column, test }: HeadProps) {
         )}
         <span className="grow" />
         <span className="muted small">
-          {states.length - open} of {states.length}
+          {states.length - open.length} of {states.length}
         </span>
       </div>
       <StateBar states={states} />
       <div className="row wrap">
-        {offer("Test", "untested", UNTESTED)}
-        {offer("Retest", states.includes("rejected") ? "rejected" : "failed", REJECTED)}
+        {offer("test", "Test", "untested", testAll)}
+        {offer("retest", "Retest", states.includes("rejected") ? "rejected" : "failed", testAll)}
+        {offer("review", "Review", "waiting", review)}
       </div>
     </th>
   );

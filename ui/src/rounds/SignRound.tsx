@@ -1,8 +1,7 @@
 // Putting one's name to a round. With the gate closed, it lists what is open and asks why.
 import { useState } from "react";
-import type { GateState, RoundView } from "../api/bindings";
+import type { RoundView } from "../api/bindings";
 import { useChange } from "../api/cache";
-import { useInbox } from "../api/review";
 import { signRound } from "../api/rounds";
 import { nameOf } from "../attempt/describe";
 import { useProject } from "../frame/project";
@@ -13,23 +12,11 @@ import { Notice } from "../parts/Notice";
 import { STATES } from "../parts/StateIcon";
 import { count, dotted } from "../parts/wording";
 
-/** The list shows only its first few rows, and a rejection must not hide behind what was never run. */
-const WORST_FIRST: GateState[] = ["rejected", "failed", "removed", "waiting", "stale", "never_run"];
-
 export function SignRound({ round, onClose }: { round: RoundView; onClose: () => void }) {
   const { reviewer } = useProject();
   const [reason, setReason] = useState("");
   const sign = useChange(() => signRound(round.name, reason).then(onClose));
-  const { gate, problems } = round;
-  const open = round.open.toSorted((a, b) => WORST_FIRST.indexOf(a.state) - WORST_FIRST.indexOf(b.state));
-  const cells = round.rows.flatMap((row) => row.cells);
-  const waivers = cells.filter((cell) => cell.state === "waived").length;
-  const earlier = cells.filter((cell) => cell.attempt !== null && cell.build !== round.plan.build);
-  const earlierBuilds = [...new Set(earlier.map((cell) => cell.build ?? "an unnamed build"))].join(", ");
-  const inbox = useInbox().data;
-  const live = [...(inbox?.running ?? []), ...(inbox?.waiting ?? [])].filter(
-    (it) => it.scope.round === round.name && (it.awaited || it.ending === null),
-  );
+  const { gate, problems, open, waivers, other_builds: others, running } = round;
 
   return (
     <Dialog
@@ -38,7 +25,7 @@ export function SignRound({ round, onClose }: { round: RoundView; onClose: () =>
       confirm={{
         label: `Sign as ${reviewer}`,
         tone: gate.open ? "good" : "accent",
-        disabled: sign.isPending || live.length > 0 || (!gate.open && !reason.trim()),
+        disabled: sign.isPending || running.length > 0 || (!gate.open && !reason.trim()),
         run: () => sign.mutate(),
       }}
       onClose={onClose}
@@ -48,16 +35,19 @@ export function SignRound({ round, onClose }: { round: RoundView; onClose: () =>
           {dotted(`${gate.signed_off} of ${gate.total} signed off`, waivers > 0 && count(waivers, "waiver"))}
         </p>
       </Notice>
-      {earlier.length > 0 && (
+      {others.results > 0 && (
         <Notice
-          title={`${count(earlier.length, "result")} not from ${round.plan.build ?? "the present build"}`}
+          title={`${count(others.results, "result")} not from ${round.plan.build ?? "the present build"}`}
         >
-          <p>Given on {earlierBuilds}. The report names each one's build.</p>
+          <p>
+            Given on {others.builds.map((build) => build ?? "an unnamed build").join(", ")}. The report names
+            each one's build.
+          </p>
         </Notice>
       )}
-      {live.length > 0 && (
-        <Notice tone="bad" title={`${count(live.length, "check")} of this round still running`}>
-          <p>Decide or stop them first: {live.map((it) => it.task_id).join(", ")}.</p>
+      {running.length > 0 && (
+        <Notice tone="bad" title={`${count(running.length, "check")} of this round still running`}>
+          <p>Decide or stop them first: {running.join(", ")}.</p>
         </Notice>
       )}
       {!gate.open && (

@@ -1,6 +1,6 @@
 // Starts the testing of a round's checks in one of its environments.
-import type { Check, GateState, RoundView } from "../api/bindings";
-import { queryClient, useChange } from "../api/cache";
+import type { OpenItem, RoundView } from "../api/bindings";
+import { queryClient, refresh, useChange } from "../api/cache";
 import { run, wholeBoardQuery } from "../api/checks";
 import { workIn } from "../api/rounds";
 import { toast } from "../parts/Toast";
@@ -8,10 +8,7 @@ import { count } from "../parts/wording";
 import { navigate } from "../route";
 import { useLaunch } from "../runs/RunProvider";
 
-export const UNTESTED: GateState[] = ["never_run", "stale"];
-export const REJECTED: GateState[] = ["rejected", "failed"];
-
-export type Test = (environment: string | null, checks: Check[]) => void;
+export type Test = (environment: string | null, checks: Pick<OpenItem, "file" | "key">[]) => void;
 
 /** A signed round takes no more attempts, and has none. */
 export function useTesting(round: RoundView): Test | undefined {
@@ -30,6 +27,8 @@ export function useTesting(round: RoundView): Test | undefined {
       return;
     }
     if (!(await launch(() => run(keys)))) return;
+    // Review would otherwise open on the inbox as it was before the run.
+    await refresh();
     navigate("review");
     if (rows.length > 0)
       toast(`${count(rows.length, "checklist row")} to answer in Checks`, { label: "Open", run: answerRows });

@@ -45,12 +45,13 @@ pub use review::{
     AnswerRequest, AttemptView, EarlierAttempt, EditLine, Inbox, LineChange, Milestone, Repeat, RetryPreview,
     Ruling, SetupChoice,
 };
-pub use rounds::{OpenItem, RoundComparison, RoundSummary, RoundView};
+pub use rounds::{OpenItem, OtherBuilds, RoundComparison, RoundSummary, RoundView};
 pub use run::{Job, RunEvent, RunHandle, RunOptions};
 pub use suites::{
     Arrival, Ingested, Lane, LeftOut, PlannedCategory, SuiteLane, SuitePlan, SuitePlanView, SuiteRun,
     SuiteView,
 };
+pub use tasks::{PlanProse, runnable_code};
 pub use upkeep::{
     Checkup, DEFAULT_DAYS_KEPT, Health, Part, Pruning, Purged, examine, verify_bundle, verify_store,
 };

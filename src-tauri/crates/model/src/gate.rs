@@ -89,6 +89,37 @@ impl fmt::Display for GateState {
     }
 }
 
+/// What brings a check nearer to its sign-off, the most pressing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum NextStep {
+    /// It failed or was rejected.
+    Retest,
+    /// It has left its file.
+    Retire,
+    /// Its attempt asks for a person.
+    Review,
+    /// Its attempt is queued or running.
+    Wait,
+    /// It has no result on its present text, and none is on the way.
+    Test,
+}
+
+impl NextStep {
+    /// From a check's state and the attempt that this comes from. None if it is signed off.
+    pub fn of(state: GateState, attempt: Option<&AttemptSummary>) -> Option<Self> {
+        use GateState::*;
+        Some(match state {
+            Approved | Waived | NotApplicable | Skipped => return None,
+            Rejected | Failed => Self::Retest,
+            Removed => Self::Retire,
+            Waiting if attempt.is_some_and(AttemptSummary::needs_a_person) => Self::Review,
+            Waiting if attempt.is_some_and(AttemptSummary::is_live) => Self::Wait,
+            Waiting | Stale | NeverRun => Self::Test,
+        })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum StaleCause {

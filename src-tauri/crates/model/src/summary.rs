@@ -91,6 +91,11 @@ impl AttemptSummary {
         self.state.standing() == Standing::Failed || (self.state == GateState::Waiting && self.failed)
     }
 
+    /// Whether it is queued or running, or a runner still waits on it.
+    pub fn is_live(&self) -> bool {
+        self.ending.is_none() || self.awaited
+    }
+
     /// Whether it belongs in the inbox while it is its check's latest attempt.
     ///
     /// What a stop or a crash cut off before it began keeps the gate closed, but asks nothing of a reviewer.

@@ -186,3 +186,37 @@ proptest! {
         prop_assert!(!GateState::of(&attempt).is_approval());
     }
 }
+
+#[test]
+fn the_recommendation_never_contradicts_a_person() {
+    let recommended = |attempt: &Attempt| recommendation(attempt).0;
+    let mut sound = passed(cli_check());
+    assert_eq!(recommended(&sound), Recommendation::Approve);
+    decide(&mut sound, Verdict::Rejected, &[]);
+    assert_eq!(recommended(&sound), Recommendation::Reject);
+    // An approval from another machine leaves the rejection standing beside it.
+    decide(&mut sound, Verdict::Approved, &[]);
+    assert_eq!(recommended(&sound), Recommendation::Retry);
+
+    let mut failed = attempt(cli_check(), [ended(1, StepState::Failed), finished(Ending::Completed)]);
+    let excuse = decide(&mut failed, Verdict::NotApplicable, &[]);
+    assert_eq!(recommended(&failed), Recommendation::Approve);
+    decide(&mut failed, Verdict::Withdrawn, &[&excuse]);
+    assert_eq!(recommended(&failed), Recommendation::Reject);
+}
+
+#[test]
+fn whatever_waits_is_in_the_inbox_or_on_its_way_or_to_be_tested() {
+    let next = |classification, events: &[Event]| {
+        let summary = AttemptSummary::of(&attempt(Check { classification, ..cli_check() }, events.to_vec()));
+        assert_eq!(summary.state, GateState::Waiting);
+        NextStep::of(summary.state, Some(&summary))
+    };
+    let started = || Event::Started { watched: None };
+    assert_eq!(next(Classification::Cli, &[]), Some(NextStep::Wait));
+    for ending in [Ending::Stopped, Ending::Interrupted] {
+        assert_eq!(next(Classification::Gui, &[finished(ending)]), Some(NextStep::Test));
+        assert_eq!(next(Classification::Gui, &[started(), finished(ending)]), Some(NextStep::Review));
+    }
+    assert_eq!(next(Classification::Cli, &[started(), finished(Ending::Stopped)]), Some(NextStep::Test));
+}

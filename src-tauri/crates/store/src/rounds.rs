@@ -1,7 +1,7 @@
 //! Release rounds, and the attempts made in them.
 
 use crate::{Reader, Result};
-use countersign_model::{AttemptId, CheckKey, Entry, Round, RoundPlan, Scope, Timestamp};
+use countersign_model::{AttemptId, AttemptSummary, CheckKey, Entry, Round, RoundPlan, Scope, Timestamp};
 use rusqlite::params;
 
 impl Reader<'_> {
@@ -56,8 +56,9 @@ impl Reader<'_> {
         Ok(self.value::<bool>(query, params![position, round])?.is_some())
     }
 
-    pub fn has_unfinished_attempts(&self, round: &str) -> Result<bool> {
-        let query = "SELECT 1 FROM attempts INDEXED BY live_attempts WHERE live AND round = ?";
-        Ok(self.value::<bool>(query, [round])?.is_some())
+    /// Those that are queued or running, or that a runner still waits on.
+    pub fn live_attempts_in(&self, round: &str) -> Result<Vec<AttemptSummary>> {
+        let query = "SELECT summary FROM attempts INDEXED BY live_attempts WHERE live AND round = ? ORDER BY position";
+        self.json_rows(query, [round])
     }
 }

@@ -141,7 +141,7 @@ impl Writer<'_> {
                 summary.file,
                 summary.status.to_string(),
                 summary.state.as_str(),
-                summary.ending.is_none() || summary.awaited,
+                summary.is_live(),
                 summary.needs_a_person(),
                 decision.and_then(|decision| decision.reviewer.as_ref()),
                 decision.map(|decision| decision.at.0),

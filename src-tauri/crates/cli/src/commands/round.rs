@@ -5,7 +5,7 @@ use crate::exit::{Exit, Failure, Outcome};
 use crate::invocation::Invocation;
 use crate::output::{self, Level};
 use countersign_engine::{Desk, RoundSummary, RoundView};
-use countersign_model::{RoundChange, RoundPlan, check_name};
+use countersign_model::{NextStep, RoundChange, RoundPlan, check_name};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -75,6 +75,7 @@ pub(super) fn run(invocation: &Invocation, action: Action) -> Outcome {
         return Ok(Exit::Done);
     }
     print_round(&round);
+    print_ways_on(&round);
     if let Some(comparison) = comparison.filter(|comparison| !comparison.changes.is_empty()) {
         output::line(&output::cell(&format!("Since round {}:", comparison.previous)));
         output::table(
@@ -148,6 +149,22 @@ fn print_round(round: &RoundView) {
     round.problems.iter().for_each(|problem| output::diagnostic(Level::Error, problem));
     let word = if round.gate.open { "open" } else { "closed" };
     output::line(&format!("Gate {word}: {} of {} signed off", round.gate.signed_off, round.gate.total));
+}
+
+fn print_ways_on(round: &RoundView) {
+    if round.summary.signature.is_some() {
+        return;
+    }
+    let count = |steps: &[NextStep]| round.open.iter().filter(|item| steps.contains(&item.next)).count();
+    if let asking @ 1.. = count(&[NextStep::Review, NextStep::Retire]) {
+        output::note(&format!("{asking} to review, in the window or with `countersign review`."));
+    }
+    if let untested @ 1.. = count(&[NextStep::Test, NextStep::Retest]) {
+        let name = output::cell(&round.summary.name);
+        output::note(&format!(
+            "{untested} to test, in the window or with `countersign run FILE --round {name}`."
+        ));
+    }
 }
 
 fn status(round: &RoundSummary) -> String {

@@ -60,6 +60,7 @@ pub struct BoardRow {
     pub classification_reason: String,
     pub state: GateState,
     pub signed_off: bool,
+    pub next: Option<NextStep>,
     pub stale_because: Option<StaleCause>,
     /// The attempt that the state comes from.
     pub latest: Option<AttemptSummary>,
@@ -198,6 +199,7 @@ impl Desk {
             classification_reason: check.classification_reason.clone(),
             state,
             signed_off: state.standing() == Standing::SignedOff,
+            next: NextStep::of(state, latest.as_ref()),
             stale_because,
             latest,
             flaky: is_flaky(&recent),

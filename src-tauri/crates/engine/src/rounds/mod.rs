@@ -1,89 +1,17 @@
-//! Release rounds: starting one, its matrix of checks by environment, and signing it off.
+//! Release rounds: starting one, following its build, and signing it off.
 
 mod matrix;
+mod view;
 mod working;
+
+pub use view::{OpenItem, OtherBuilds, RoundComparison, RoundSummary, RoundView};
 
 use crate::desk::known_attempt;
 use crate::review::non_blank;
 use crate::{Desk, Discovery, Error, Result};
 use countersign_model::*;
 use countersign_store::{Durability, Reader, Writer};
-use serde::Serialize;
 use std::collections::HashSet;
-use ts_rs::TS;
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct RoundSummary {
-    pub name: String,
-    pub plan: RoundPlan,
-    pub started_at: Timestamp,
-    pub retirements: Vec<Retirement>,
-    pub signature: Option<Signature>,
-}
-
-/// A round as it stands, or as it stood when it was signed.
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct RoundView {
-    #[serde(flatten)]
-    pub summary: RoundSummary,
-    pub rows: Vec<RoundRow>,
-    pub problems: Vec<Diagnostic>,
-    pub open: Vec<OpenItem>,
-    /// Over every check in every environment.
-    pub gate: GateCount,
-}
-
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct RoundComparison {
-    pub previous: String,
-    pub changes: Vec<ChangedCheck>,
-}
-
-impl From<&Round> for RoundSummary {
-    fn from(round: &Round) -> Self {
-        Self {
-            name: round.name.clone(),
-            plan: round.plan.clone(),
-            started_at: round.started_at,
-            retirements: round.retirements.clone(),
-            signature: round.sign_off.as_ref().map(|sign_off| sign_off.signature.clone()),
-        }
-    }
-}
-
-impl RoundView {
-    /// Whether whoever signs it has to say why.
-    pub fn needs_a_reason(&self) -> bool {
-        self.summary.signature.is_none() && !self.gate.open
-    }
-}
-
-/// A check that is not signed off in one environment.
-#[derive(Clone, Debug, Serialize, TS)]
-pub struct OpenItem {
-    pub key: CheckKey,
-    pub id: String,
-    pub title: String,
-    pub environment: Option<String>,
-    pub state: GateState,
-}
-
-impl OpenItem {
-    fn all_of(RoundRow { check, cells }: &RoundRow) -> impl Iterator<Item = Self> {
-        cells.iter().filter(|cell| cell.state.standing() != Standing::SignedOff).map(|cell| Self {
-            key: check.key.clone(),
-            id: check.id.clone(),
-            title: check.title.clone(),
-            environment: cell.environment.clone(),
-            state: cell.state,
-        })
-    }
-
-    fn describe(&self) -> String {
-        let place = self.environment.as_ref().map(|name| format!(" in {name}")).unwrap_or_default();
-        format!("{}{place}: {}", check_name(&self.id, &self.title), self.state)
-    }
-}
 
 impl Desk {
     /// Oldest first.
@@ -153,36 +81,6 @@ impl Desk {
         Ok(scopes.iter().find(is_meant).cloned().ok_or_else(unknown)?)
     }
 
-    pub fn round(&self, name: &str) -> Result<RoundView> {
-        let round = self.store.read(|reader| known_round(reader, name))?;
-        let summary = RoundSummary::from(&round);
-        let (rows, problems) = match round.sign_off {
-            Some(sign_off) => (sign_off.rows, sign_off.problems),
-            None => self.round_as_it_stands(&round)?,
-        };
-        let gate =
-            GateCount::of(rows.iter().flat_map(|row| &row.cells).map(|cell| cell.state), problems.len());
-        Ok(RoundView {
-            summary,
-            open: rows.iter().flat_map(OpenItem::all_of).collect(),
-            rows,
-            problems,
-            gate,
-        })
-    }
-
-    /// With the round that was started before it. None for the first.
-    pub fn compare_round(&self, round: &RoundView) -> Result<Option<RoundComparison>> {
-        let names = self.store.read(|reader| reader.round_names())?;
-        let Some(previous) = names.into_iter().take_while(|name| *name != round.summary.name).last() else {
-            return Ok(None);
-        };
-        Ok(Some(RoundComparison {
-            changes: compare_rounds(&self.round(&previous)?.rows, &round.rows),
-            previous,
-        }))
-    }
-
     /// Freezes the round in the reviewer's name. If its gate is closed, she has to give a `reason`.
     pub fn sign_round(&self, name: &str, reason: Option<String>) -> Result<()> {
         let seen = self.store.read(|reader| reader.last_position())?;
@@ -204,7 +102,8 @@ impl Desk {
         let sign_off = SignOff { signature, rows: view.rows, problems: view.problems };
         self.record_round(name, [RoundEvent::Signed(sign_off)], |reader| {
             open_round(reader, name)?;
-            let is_moving = reader.has_unfinished_attempts(name)? || reader.has_round_changed(name, seen)?;
+            let is_moving =
+                !reader.live_attempts_in(name)?.is_empty() || reader.has_round_changed(name, seen)?;
             if is_moving { Err(RoundError::StillRunning(name.to_owned()).into()) } else { Ok(()) }
         })
     }

@@ -1,25 +1,29 @@
-// Lets a round go on without a check that left its file before it was signed off.
+// Lets the gate go on without a check that has left its file, once the reviewer has said why.
 import { useState } from "react";
-import type { Check } from "../api/bindings";
 import { useChange } from "../api/cache";
-import { retireFromRound } from "../api/rounds";
 import { nameOf } from "../attempt/describe";
 import { RulingDialog } from "../attempt/RulingDialog";
 import { Button } from "../parts/Button";
 
-export function RetireFromRound({ round, check }: { round: string; check: Check }) {
+interface Props {
+  id: string;
+  title: string;
+  retire: (note: string) => Promise<unknown>;
+}
+
+export function RetireButton({ id, title, retire }: Props) {
   const [isOpen, setOpen] = useState(false);
   const close = () => setOpen(false);
-  const retiring = useChange((note: string) => retireFromRound(round, check.key, note).then(close));
+  const retiring = useChange((note: string) => retire(note).then(close));
   return (
     <>
-      <Button size="small" aria-label={`Retire ${check.id}`} onClick={() => setOpen(true)}>
+      <Button size="small" aria-label={`Retire ${id}`} onClick={() => setOpen(true)}>
         Retire…
       </Button>
       {isOpen && (
         <RulingDialog
           ruling="retire"
-          subject={nameOf(check.id, check.title)}
+          subject={nameOf(id, title)}
           isPending={retiring.isPending}
           onConfirm={(note) => retiring.mutate(note)}
           onClose={close}
