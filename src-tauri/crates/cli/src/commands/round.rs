@@ -54,7 +54,7 @@ pub(super) fn run(invocation: &Invocation, action: Action) -> Outcome {
         Action::List => return list(invocation, &desk),
         Action::Start { name, files, environments, build } => {
             let files = invocation.names(desk.project(), &files);
-            desk.start_round(&name, RoundPlan { files, keys: Vec::new(), environments, build })?;
+            desk.start_round(&name, RoundPlan { files, environments, build, ..RoundPlan::default() })?;
             name.trim().to_owned()
         }
         Action::Show { name: Some(name) } => name,

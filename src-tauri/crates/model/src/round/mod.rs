@@ -8,6 +8,7 @@ pub use error::*;
 
 use crate::*;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use ts_rs::TS;
 
 /// Something that happened to the round that its entry names.
@@ -27,7 +28,7 @@ pub struct RoundPlan {
     /// Every check in these files is in the round, also one added later. With no file and no key, all are.
     pub files: Vec<String>,
     /// Single checks from other files.
-    pub keys: Vec<CheckKey>,
+    pub keys: BTreeSet<CheckKey>,
     /// With none, there is one that has no name.
     pub environments: Vec<String>,
     pub build: Option<String>,
