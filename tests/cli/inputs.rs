@@ -1,6 +1,7 @@
 //! Files that are over a limit, are no files, or were saved on Windows.
 
 use crate::sandbox::{PROGRAM, Ran, Sandbox, Started, passing};
+use serde_json::json;
 use std::fs::{self, File};
 use std::io::{self, Read};
 
@@ -95,8 +96,13 @@ fn very_many_tiny_values_are_refused_before_they_become_a_tree() {
     let zeros = |count| format!("[{}0]", "0,".repeat(count));
     let cases = [
         (playbook, zeros(2_100_000), "limit of 2 million JSON values"),
-        (playbook, format!(r#"[{{"hook_input": {}}}]"#, zeros(300_000)), "250,000 JSON values in one test"),
+        (playbook, format!(r#"[{{"hook_input": {}}}]"#, zeros(110_000)), "beyond 20 a test"),
         (hook_settings, format!(r#"{{"statusLine": {}}}"#, zeros(60_000)), "limit of 50,000 JSON values"),
+        (
+            hook_settings,
+            json!({"hooks": {"Stop": vec![json!({"hooks": []}); 1001]}}).to_string(),
+            "1,000 matchers",
+        ),
         (request, format!(r#"{{"a": {}}}"#, zeros(300_000)), "too large"),
         (settings, format!("a = {}", zeros(600_000)), "limit of 1 MB"),
     ];

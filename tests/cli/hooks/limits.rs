@@ -40,7 +40,7 @@ fn a_reply_of_very_many_values_is_read_for_the_fields_that_count() {
 #[test]
 fn an_updated_input_of_very_many_values_never_passes() {
     let reply = json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": {"a": "many"}}});
-    run_against_many_values(&reply, advisory("ls", &[])).exits(1).prints("more than 250,000 values");
+    run_against_many_values(&reply, advisory("ls", &[])).exits(1).prints("more than 100,000 values");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 //! before it is built.
 
 use crate::text::line_at;
-use countersign_model::{Diagnostic, MAX_JSON_VALUES, json_values_past};
+use countersign_model::{Diagnostic, MAX_JSON_VALUES, json_values};
 
 /// The most that a file may have of something.
 #[derive(Clone, Copy)]
@@ -19,10 +19,13 @@ pub(crate) const ITEMS: Limit =
     Limit { most: 1_000_000, described: "1 million list items, headings and rows" };
 pub(crate) const CELLS: Limit = Limit { most: 5_000_000, described: "5 million cells" };
 pub(crate) const PLAYBOOK_VALUES: Limit = Limit { most: 2_000_000, described: "2 million JSON values" };
-pub(crate) const TEST_VALUES: Limit =
-    Limit { most: MAX_JSON_VALUES, described: "250,000 JSON values in one test" };
-/// Lower, since each matcher is compiled.
+/// What an ordinary test has. Only the rest count towards [`EXTRA_VALUES`].
+pub(crate) const USUAL_VALUES_OF_A_TEST: usize = 20;
+pub(crate) const EXTRA_VALUES: Limit =
+    Limit { most: MAX_JSON_VALUES, described: "100,000 JSON values beyond 20 a test" };
 pub(crate) const SETTINGS_VALUES: Limit = Limit { most: 50_000, described: "50,000 JSON values" };
+/// Each may be compiled as a regex.
+pub(crate) const MATCHERS: Limit = Limit { most: 1_000, described: "1,000 matchers" };
 
 impl Limit {
     /// `lines` has the line of each thing that counts.
@@ -46,16 +49,17 @@ impl Limit {
         self.refuse_at(file, past.map(|offset| line_at(text, offset)))
     }
 
-    /// Each value counts. `json` starts on `first_line` of the file.
-    pub(crate) fn check_json(self, file: &str, json: &str, first_line: u32) -> Result<(), Diagnostic> {
-        let past = json_values_past(self.most, json);
-        self.refuse_at(file, past.map(|offset| first_line - 1 + line_at(json, offset)))
+    /// Each value counts.
+    pub(crate) fn check_json(self, file: &str, json: &str) -> Result<(), Diagnostic> {
+        self.refuse_at(file, json_values(json).nth(self.most).map(|offset| line_at(json, offset)))
+    }
+
+    pub(crate) fn refusal(self, file: &str) -> Diagnostic {
+        Diagnostic::new(file, format!("the file goes past the limit of {}", self.described))
+            .help("make it smaller, or split it into several files")
     }
 
     fn refuse_at(self, file: &str, line: Option<u32>) -> Result<(), Diagnostic> {
-        let Some(line) = line else { return Ok(()) };
-        let problem =
-            Diagnostic::new(file, format!("the file goes past the limit of {} here", self.described));
-        Err(problem.at(line).help("make it smaller, or split it into several files"))
+        line.map_or(Ok(()), |line| Err(self.refusal(file).at(line)))
     }
 }

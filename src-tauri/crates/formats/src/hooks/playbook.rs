@@ -3,9 +3,9 @@
 use super::unique_keys::{self, UniqueKeys};
 use super::{IsCommand, check, entry, json};
 use crate::ids::Ids;
-use crate::limits::{CHECKS, PLAYBOOK_VALUES, TEST_VALUES};
+use crate::limits::{CHECKS, EXTRA_VALUES, PLAYBOOK_VALUES, USUAL_VALUES_OF_A_TEST};
 use countersign_model::hook::{HookTest, Subject};
-use countersign_model::{Check, CheckFile, CheckKey, CheckKind, Diagnostic};
+use countersign_model::{Check, CheckFile, CheckKey, CheckKind, Diagnostic, json_values};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
@@ -43,7 +43,7 @@ pub fn is_playbook(text: &str) -> bool {
 
 /// `text` comes from [`crate::text::decode`].
 pub fn read_playbook(file: &str, text: &str, is_command: IsCommand) -> Result<Playbook, Diagnostic> {
-    PLAYBOOK_VALUES.check_json(file, text, 1)?;
+    PLAYBOOK_VALUES.check_json(file, text)?;
     json::parse::<UniqueKeys>(file, text, unique_keys::HELP)?;
     let sources: Vec<&RawValue> = json::parse(file, text, SHAPE)?;
     if sources.is_empty() {
@@ -56,10 +56,14 @@ pub fn read_playbook(file: &str, text: &str, is_command: IsCommand) -> Result<Pl
         Some(*line)
     });
     CHECKS.check(file, lines.clone())?;
+    let extra_values = sources
+        .iter()
+        .zip(lines.clone())
+        .flat_map(|(source, line)| json_values(source.get()).skip(USUAL_VALUES_OF_A_TEST).map(move |_| line));
+    EXTRA_VALUES.check(file, extra_values)?;
     let mut reader = Reader { file, is_command, ids: Ids::default(), keys: Ids::default() };
     let mut entries = Vec::with_capacity(sources.len());
     for ((position, source), line) in (1..).zip(&sources).zip(lines) {
-        TEST_VALUES.check_json(file, source.get(), line)?;
         entries.push(reader.entry(position, &json::parse(file, source.get(), SHAPE)?, line));
     }
     Ok(Playbook { file: file.to_owned(), entries })

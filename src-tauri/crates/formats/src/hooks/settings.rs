@@ -2,7 +2,7 @@
 
 use super::json;
 use super::unique_keys::{self, UniqueKeys};
-use crate::limits::SETTINGS_VALUES;
+use crate::limits::{MATCHERS, SETTINGS_VALUES};
 use countersign_model::Diagnostic;
 use countersign_model::hook::{Handler, HandlerAction, HookEvent, HookSettings, Matcher};
 use serde::Deserialize;
@@ -86,9 +86,12 @@ impl Hook {
 
 /// `text` comes from [`crate::text::decode`].
 pub fn read_settings(file: &str, text: &str) -> Result<HookSettings, Diagnostic> {
-    SETTINGS_VALUES.check_json(file, text, 1)?;
+    SETTINGS_VALUES.check_json(file, text)?;
     let written: Settings = json::parse(file, text, SHAPE)?;
     json::parse::<UniqueHooks>(file, text, unique_keys::HELP)?;
+    if MATCHERS.is_passed(written.hooks.iter().flatten().map(|(_, groups)| groups.len()).sum()) {
+        return Err(MATCHERS.refusal(file));
+    }
     let mut settings = HookSettings { disable_all: written.disable_all_hooks, ..HookSettings::default() };
     for (name, groups) in written.hooks.unwrap_or_default() {
         let Some(event) = HookEvent::named(&name) else {

@@ -2,7 +2,7 @@
 
 use crate::text;
 use countersign_model::suite::{SuiteError, SuiteErrorKind, SuiteRequest};
-use countersign_model::{Diagnostic, MAX_JSON_VALUES, json_values_past};
+use countersign_model::{Diagnostic, fits_a_tree};
 use serde_json::{Map, Value};
 use serde_saphyr::Error as YamlError;
 use serde_saphyr::budget::BudgetBreach;
@@ -29,8 +29,7 @@ fn parse(file: &str, bytes: &[u8]) -> Result<Map<String, Value>, Diagnostic> {
         with_snippet: false,
     };
     // JSON is YAML too, so what has too many values is left to the parser that has a budget.
-    let as_json =
-        json_values_past(MAX_JSON_VALUES, &text).is_none().then(|| serde_json::from_str(&text).ok());
+    let as_json = fits_a_tree(&text).then(|| serde_json::from_str(&text).ok());
     let value = as_json.flatten().map_or_else(|| serde_saphyr::from_str_with_options(&text, options), Ok);
     match value {
         Ok(Value::Object(fields)) => Ok(fields),

@@ -4,7 +4,7 @@ mod object;
 
 use super::startup::{failure_to_start, last_words};
 use super::{Fields, Handler, HookEvent, excerpt};
-use crate::{MAX_JSON_VALUES, json_values_past};
+use crate::fits_a_tree;
 use object::Object;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -89,9 +89,8 @@ impl HookReply {
             }
         }
         let Meaning { ruling, reason, advice, updated_input, flaw } = meaning;
-        let is_too_large =
-            updated_input.is_some_and(|json| json_values_past(MAX_JSON_VALUES, json).is_some());
-        let too_large = || "replied with an updatedInput of more than 250,000 values".to_owned();
+        let is_too_large = updated_input.is_some_and(|json| !fits_a_tree(json));
+        let too_large = || "replied with an updatedInput of more than 100,000 values".to_owned();
         let breakdown = breakdown.or_else(|| is_too_large.then(too_large));
         let updated_input =
             updated_input.filter(|_| !is_too_large).and_then(|json| serde_json::from_str(json).ok());

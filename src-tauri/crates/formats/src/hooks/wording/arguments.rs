@@ -6,15 +6,15 @@ use super::doubt::Doubt;
 use super::edit;
 use super::quoted::{self, Escapes, Quotes, unescape};
 use super::words::*;
+use countersign_model::fits_a_tree;
 use countersign_model::hook::{Fields, Tool};
-use countersign_model::{MAX_JSON_VALUES, json_values_past};
 use serde_json::Value;
 
 pub(super) fn read(tool: Tool, text: &str) -> Result<Fields, Doubt> {
     let text = call_arguments(text).unwrap_or(text);
     let (fields, quoted, bare, words) = Default::default();
     let mut found = Found { tool, fields, quoted, bare, words, known_file: None, has_loose_path: false };
-    match json_values_past(MAX_JSON_VALUES, text).is_none().then(|| serde_json::from_str(text)) {
+    match fits_a_tree(text).then(|| serde_json::from_str(text)) {
         Some(Ok(fields)) => found.fields = fields,
         _ => found.scan(text)?,
     }
