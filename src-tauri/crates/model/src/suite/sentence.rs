@@ -42,7 +42,7 @@ const HARMLESS: &[&str] = &["all", "everything", "full", "whole", "tests", "with
 /// What may follow categories, so that they are not a part of something else, as in "the performance fix".
 const ENDINGS: &[&str] = &[",", "and", "but", "then", "so", "because", "since", "as", "now", "today"];
 /// What else may follow categories that are asked for.
-const DETAILS: &[&str] = &["for", "with", "in", "on", "to", "not", "skip", "except"];
+const DETAILS: &[&str] = &["for", "with", "in", "on", "to", "before", "after", "not", "skip", "except"];
 
 pub(super) struct Sentence {
     mentions: Vec<(String, Stance)>,
@@ -78,9 +78,11 @@ impl Sentence {
         if has_any(&words, CONDITIONS) {
             mentions.clear();
         }
-        let has = |stance| mentions.iter().any(|(_, it)| *it == stance);
+        let wanted: Vec<_> =
+            mentions.iter().filter(|(_, it)| *it == Stance::Wanted).map(|(name, _)| name).collect();
+        let is_in_doubt = mentions.iter().any(|(name, it)| *it == Stance::Unclear && !wanted.contains(&name));
         let wants_more = has_any(&words, WIDENING) || (words.contains(&"tests") && !words.contains(&"only"));
-        Self { is_exclusive: has(Stance::Wanted) && !has(Stance::Unclear) && !wants_more, mentions }
+        Self { is_exclusive: !wanted.is_empty() && !is_in_doubt && !wants_more, mentions }
     }
 
     pub(super) fn reason_to_leave_out(&self, category: &str) -> Option<&'static str> {
