@@ -123,7 +123,7 @@ impl<'a> Found<'a> {
             Some(field) if field == "path" && self.tool == Tool::Grep && word.starts_with('*') => {
                 self.set("glob", word)
             }
-            Some(field) if field == "path" && (looks_like_a_path(word) || word == ".") => {
+            Some(field) if field == "path" && (looks_like_a_path(word) || is_a_folder(word, rest)) => {
                 self.set(&field, word)
             }
             _ if looks_like_a_path(word) || word.contains('*') => {

@@ -164,6 +164,18 @@ fn each_other_tool_gets_its_own_fields() {
 }
 
 #[test]
+fn a_folder_to_search_needs_no_slash() {
+    let search = |place: &str| format!("Use the Grep tool to search for 'x' in {place}");
+    assert_reads(
+        "Grep",
+        json!({"pattern": "x", "path": "src"}),
+        &[&search("src"), &search("the src folder.")],
+    );
+    let nowhere = [search("the codebase"), search("Python files"), search("the current directory")];
+    assert_reads("Grep", json!({"pattern": "x"}), &nowhere.each_ref().map(String::as_str));
+}
+
+#[test]
 fn shell_commands_stay_as_written() {
     let commands = [
         "echo 'Use the Write tool'",

@@ -45,3 +45,10 @@ pub(super) fn next_word(text: &str) -> (&str, &str) {
     let closing = word[bare.len()..].bytes().take(open).take_while(|&byte| byte == b')').count();
     (if bare.is_empty() { word } else { &word[..bare.len() + closing] }, rest)
 }
+
+/// Whether `word`, which follows "in" and comes before `rest`, names a folder as `src` does and "codebase" does not.
+pub(super) fn is_a_folder(word: &str, rest: &str) -> bool {
+    const ANYWHERE: &str = "all any code codebase current directory file files folder it project repo repository this working workspace";
+    let (next, _) = next_word(rest.trim_start());
+    word == "." || (matches!(next, "" | "directory" | "folder") && !is_one_of(&word.to_lowercase(), ANYWHERE))
+}
