@@ -91,7 +91,7 @@ impl fmt::Display for CheckpointReason {
             Self::Classified(classification, why) => write!(f, "it is {classification} because {why}"),
             Self::ManualStep => write!(f, "it has a manual step"),
             Self::OpenAsserts(_) => write!(f, "the machine could not judge every assert"),
-            Self::ReviewRequested => write!(f, "its author asks for a human review"),
+            Self::ReviewRequested => write!(f, "it has a question for the reviewer"),
             Self::Adjusted => write!(f, "it ran with adjustments, not as written"),
             Self::RejectedBefore => write!(f, "a person rejected an earlier attempt"),
             Self::Undone => write!(f, "its decision was undone"),

@@ -71,7 +71,9 @@ pub(super) fn read(lines: &[Line], marker: &Marker) -> (Vec<Entry>, usize) {
         let (is_first, last) = (entries.len() == 1, entries.len() - 1);
         let entry = match label.map(|label| (Name::of(&label), label)) {
             Some((Some(name), label)) => Some(Entry::field(name, &label, line)),
-            _ if entries[last].takes(line, after_blank) && !label.is_some_and(|it| breaks_off(&it, line)) => {
+            _ if entries[last].takes(line, after_blank)
+                && !label.is_some_and(|it| breaks_off(&it, line, after_blank)) =>
+            {
                 entries[last].value.push(line);
                 None
             }
@@ -92,8 +94,8 @@ pub(super) fn read(lines: &[Line], marker: &Marker) -> (Vec<Entry>, usize) {
 }
 
 /// Whether a label that is no field's starts something new, where a wrapped value could also go on.
-fn breaks_off(label: &Label, line: &Line) -> bool {
-    let stands_out = label.is_emphasised || line.is_item();
+fn breaks_off(label: &Label, line: &Line, after_blank: bool) -> bool {
+    let stands_out = label.is_emphasised || line.is_item() || (after_blank && field::is_remark(label));
     label.has_colon && stands_out && (field::is_remark(label) || !line.is_item())
 }
 

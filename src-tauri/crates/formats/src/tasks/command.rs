@@ -137,7 +137,12 @@ fn script(fence: &Fence, warnings: &mut Warnings) -> Option<String> {
         let help = "open it with ```bash to have it run";
         warnings.add(fence.line, "this fence names no language, so it is a manual step", help);
     }
-    fence.script()
+    let script = fence.script();
+    if script.is_none() && fence.language == "console" {
+        let help = "start each command with `$ `, or open the fence with ```bash";
+        warnings.add(fence.line, "this transcript cannot be run as it is, so it is a manual step", help);
+    }
+    script
 }
 
 /// None if the brackets show that the code is not for our shell.

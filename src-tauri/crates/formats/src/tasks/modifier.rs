@@ -45,10 +45,12 @@ fn one(text: &str) -> Modifier<'_> {
 }
 
 fn is_an_instruction(text: &str) -> bool {
-    const OPENINGS: [&str; 12] = [
+    const OPENINGS: [&str; 14] = [
         "then",
-        "and then",
-        "and `",
+        "and",
+        "while",
+        "twice",
+        "run twice",
         "repeat",
         "press",
         "manually",
@@ -77,6 +79,7 @@ fn directory(place: &str) -> Modifier<'_> {
         _ if place.len() > MAX_PATH_BYTES => Modifier::Elsewhere,
         (Some(path), _) => Modifier::Directory(path),
         (_, []) => Modifier::Misspelt("(in path)"),
+        (_, [_, .., "mode"]) => Modifier::Note,
         (_, [first, _, ..])
             if DETERMINERS.contains(first) || words.iter().any(|word| PLACES.contains(word)) =>
         {

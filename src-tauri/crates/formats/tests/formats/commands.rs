@@ -43,6 +43,7 @@ fn prose_is_never_a_command() {
         "`make deploy` (on the staging server)",
         "`make deploy` (do not run, ask Ops)",
         "`make` (manual)",
+        "`make` (while the server is stopped)",
         "`make` (then press Ctrl-C)",
         "`make` (repeat 3 times)",
         "`make` (and `make test`)",
@@ -123,6 +124,7 @@ fn a_misspelt_modifier_is_warned_of_and_a_note_is_not() {
     }
     assert_diagnostics(&with_action("`a` (order 17, total 9.50, in euros)").warnings, &[]);
     assert_eq!(command("`a` (order 17, total 9.50, in euros)").directory, None);
+    assert_eq!(command("`a` (in debug mode)").directory, None);
 }
 
 #[test]
@@ -145,6 +147,11 @@ fn the_first_rule_of_classification_that_applies_wins() {
         assert_eq!(check.classification, classification, "{action}");
         assert!(check.classification_reason.contains(reason), "{}", check.classification_reason);
     }
+}
+
+#[test]
+fn a_console_fence_without_a_prompt_says_why_it_is_manual() {
+    assert_diagnostics(&with_action("\n```console\nmake\n```").warnings, &[(3, "manual step")]);
 }
 
 #[test]

@@ -308,3 +308,10 @@ fn a_task_in_a_table_is_warned_of() {
         read_tasks("| Id | Task |\n|--|--|\n| T2 | **TEST:** Action: `make` · Assert: Exit code 0 |\n");
     assert_diagnostics(&found.warnings, &[(3, "looks like a task marker")]);
 }
+
+#[test]
+fn a_plain_note_after_a_blank_line_is_no_part_of_the_assert() {
+    let found = read_tasks(&format!("- **TEST:** a\n{FIELDS}\n    Note: this covers refunds.\n"));
+    assert_eq!(steps(&found.checks[0]), MAKE);
+    assert!(found.checks[0].human_review.is_empty());
+}
