@@ -90,6 +90,20 @@ fn a_missing_folder_is_an_error_and_not_an_expected_failure() {
 }
 
 #[test]
+fn a_fence_goes_on_past_a_chore_whose_condition_is_false() {
+    approved(&[
+        &fence(&["[ -d out ] && rm -r out", "mkdir out", "[[ -f .env ]] && source .env"]),
+        "Assert: Exit code 0",
+        "Assert: File exists: out",
+        &fence(&["[ -d out ] && rm out", "touch after"]),
+        "Assert: Exit code 1",
+        &fence(&["[ -f built ] && echo yes", "touch after"]),
+        "Assert: Exit code 1",
+        "Assert: File does not exist: after",
+    ]);
+}
+
+#[test]
 fn a_fence_stops_at_its_first_failure() {
     let lines = [
         "cat <<END",

@@ -7,6 +7,14 @@ __countersign_go_on() {
   return "$status"
 }
 
+# As in `[ -d out ] && rm -r out`, where a false condition is no failure.
+__countersign_is_conditional_chore() {
+  local chore
+  for chore in rm mkdir cp mv touch source . export kill; do
+    [[ $1 == "["*"] && $chore "* && $1 != *"&&"*"&&"* ]] && return
+  done
+}
+
 __countersign_add_checks() {
   local line lines command= checked=
   mapfile -t lines <<<"$__countersign_script"
@@ -15,6 +23,7 @@ __countersign_add_checks() {
     # Bash itself knows where a command ends: only whole ones make a function's body.
     if (eval "__countersign_whole() { :"$'\n'"$command}") 2>/dev/null; then
       checked+="__countersign_go_on && :; $command"
+      __countersign_is_conditional_chore "$command" && checked+=$':\n'
       command=
     fi
   done
