@@ -53,12 +53,12 @@ fn a_secret_that_is_computed_for_one_command_only_is_masked() {
 
 #[test]
 fn a_step_that_computes_a_secret_shows_a_trace_only_if_it_asks_for_one() {
-    let traced = |id, options: &str, assert: &str| {
+    for (options, is_shown) in [("-eux", true), ("-eu", false)] {
         let action = format!("Action: `set {options}; TOKEN=$(echo short) true`");
-        task(id, &[&action, &format!("Assert: Console {assert} \"+ true\"")])
-    };
-    let tasks = traced("T1", "-eux", "contains") + &traced("T2", "-eu", "does not contain");
-    Sandbox::with_tasks(&tasks).run(&["run", "tasks.md"]).exits(0);
+        let sandbox = Sandbox::with_tasks(&task("T1", &[&action, "Assert: Exit code 0"]));
+        let results = sandbox.run(&["run", "tasks.md", "--json"]).exits(0).json();
+        assert_eq!(sandbox.console_of(&results[0]).contains("+ true"), is_shown, "{options}");
+    }
 }
 
 #[test]

@@ -51,6 +51,15 @@ fn pipefail_and_the_options_of_globs_carry() {
 }
 
 #[test]
+fn asserts_do_not_see_the_trace_of_set_x() {
+    approved(&[
+        "Action: `set -x; : hidden; echo shown`",
+        "Assert: Console does not contain \"hidden\"",
+        "Assert: Console contains \"shown\"",
+    ]);
+}
+
+#[test]
 fn a_step_may_run_in_the_home_folder() {
     approved(&["Action: `test \"$PWD\" -ef \"$HOME\"` (in ~)", "Assert: Exit code 0"]);
 }

@@ -76,7 +76,7 @@ impl Task<'_> {
             Place::Step(index) => self.observations.tap(console, index),
             Place::Borrowed => self.observations.tap_before_all(console),
         };
-        let complaint = tap.listen_for_complaint(&text);
+        let complaint = tap.listen_to(&text);
         let trial = if self.is_next_port_taken(place) { SETTLING } else { TRIAL };
         self.warn_of_unset_variables(place, &text);
         let process = self

@@ -175,7 +175,7 @@ impl Task<'_> {
     ) -> io::Result<Exit> {
         let whole =
             place.step().and_then(|index| self.steps[index].command()).map(|it| it.scripts.join("\n"));
-        let complaint = tap.listen_for_complaint(whole.as_deref().unwrap_or(script.text));
+        let complaint = tap.listen_to(whole.as_deref().unwrap_or(script.text));
         let _until_it_is_known = computes_a_secret(script.text).then(|| self.execution.console.delay());
         let exit = self.spawn(place, script, tap).await?.wait(limits).await;
         if script.carries {

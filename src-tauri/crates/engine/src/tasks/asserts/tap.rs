@@ -3,6 +3,7 @@
 use super::complaint::{Complaint, Ear};
 use super::response::Response;
 use super::search::{Passage, Search};
+use crate::tasks::shell::traces_itself;
 use countersign_capture::{Console, Listener, ansi};
 use countersign_model::Stream;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -37,6 +38,7 @@ pub(in crate::tasks) struct Tap {
     response: Option<Shared<Response>>,
     complaint: Shared<Option<Complaint>>,
     ear: Ear,
+    is_traced: bool,
     recent: [Recent; 2],
 }
 
@@ -61,6 +63,7 @@ impl Tap {
             response: None,
             complaint: Shared::default(),
             ear: Ear::default(),
+            is_traced: false,
             recent: Default::default(),
         }
     }
@@ -74,8 +77,9 @@ impl Tap {
         Self { response: Some(response), ..self }
     }
 
-    /// Comes to hold the first complaint of the shell that runs `command`, or a part of it.
-    pub(in crate::tasks) fn listen_for_complaint(&mut self, command: &str) -> Shared<Option<Complaint>> {
+    /// Prepares for the output of `command`, or of a part of it. What it gives comes to hold the shell's first complaint.
+    pub(in crate::tasks) fn listen_to(&mut self, command: &str) -> Shared<Option<Complaint>> {
+        self.is_traced = traces_itself(command);
         self.ear = Ear::for_step(command);
         self.complaint.clone()
     }
@@ -102,6 +106,16 @@ impl Tap {
     }
 }
 
+/// `set -x` prints each command's own text, which no assert may see. Its lines stay, empty, to keep their numbers.
+fn without_trace(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    // A script runs inside `eval`, so its trace opens with at least two signs.
+    let is_trace = |line: &[u8]| line.starts_with(b"++ ") || line.starts_with(b"+++ ");
+    output.split_inclusive(|&byte| byte == b'\n').map(move |line| match line.strip_suffix(b"\n") {
+        Some(text) if is_trace(text) => &line[text.len()..],
+        _ => line,
+    })
+}
+
 impl Listener for Tap {
     fn output(&mut self, stream: Stream, bytes: &[u8]) {
         let line = self.console.write(self.step, stream, bytes);
@@ -110,7 +124,10 @@ impl Listener for Tap {
         }
         if !self.searches.is_empty() || self.response.is_some() {
             let recent = &mut self.recent[usize::from(stream == Stream::Stderr)];
-            recent.partial.extend_from_slice(bytes);
+            match self.is_traced {
+                true => recent.partial.extend(without_trace(bytes).flatten()),
+                false => recent.partial.extend_from_slice(bytes),
+            }
             recent.fresh_line = line;
             self.search(stream, false);
         }

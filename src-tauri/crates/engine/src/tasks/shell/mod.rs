@@ -7,6 +7,7 @@ mod state;
 mod trace;
 
 pub(super) use script::may_assign;
+pub(super) use trace::is_used_by as traces_itself;
 
 use countersign_capture::{Console, Family, Listener, Process, Spec, computes_a_secret, secret_assignments};
 use state::State;

@@ -19,7 +19,7 @@ const BYTES_READ: u64 = 16 << 20;
 const MOST_SECRETS: usize = 100;
 
 /// Then the trace is part of the script's output, and not ours to take away.
-pub(super) fn is_used_by(script: &str) -> bool {
+pub(in crate::tasks) fn is_used_by(script: &str) -> bool {
     static OWN_TRACE: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r"(?i)\bset\s[^\n;&|]*[-+][a-z]*x|xtrace").expect("the pattern is valid")
     });
