@@ -2,11 +2,13 @@
 
 use crate::{main_window, strip};
 use std::sync::{Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use tauri::{AppHandle, Manager, PhysicalPosition, WebviewWindow};
 
 /// For a compositor to fade a window out, and for what lay beneath it to be drawn.
 const VANISHING: Duration = Duration::from_millis(400);
+/// A window manager may refuse what a window asks for.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Curtain {
     app: AppHandle,
@@ -62,6 +64,8 @@ impl Hidden {
         let position = window.outer_position().ok().filter(|_| !window.is_maximized().unwrap_or(false));
         let had_focus = window.is_focused().unwrap_or(false);
         let _ = window.hide();
+        // On a busy machine the capture, and even the call that shows it again, could otherwise come first.
+        wait_until(|| !window.is_visible().unwrap_or(false));
         Self { window, position, had_focus }
     }
 
@@ -73,6 +77,18 @@ impl Hidden {
         let _ = self.window.show();
         // A window manager places a window afresh each time that it is shown.
         let _ = self.position.map(|position| self.window.set_position(position));
-        let _ = self.had_focus.then(|| self.window.set_focus());
+        if self.had_focus {
+            let _ = self.window.set_focus();
+            // Another capture may follow at once, and must not conclude that she has left.
+            wait_until(|| self.window.is_focused().unwrap_or(true));
+        }
+    }
+}
+
+/// A call on a window only asks for a change.
+fn wait_until(has_happened: impl Fn() -> bool) {
+    let asked = Instant::now();
+    while !has_happened() && asked.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
