@@ -4,7 +4,13 @@ import { REPOSITORY, test, type AppWindow } from "./harness";
 
 test("the manual's pictures", async ({ sandbox }) => {
   const window = await sandbox.open({ args: ["--demo"], size: [1440, 900] });
-  const take = (name: string) => window.screenshot(join(REPOSITORY, "docs/images", `${name}.png`));
+  async function take(name: string): Promise<void> {
+    // A tooltip is a window of its own, and would come out as a black box.
+    await sandbox.exec("xdotool", "mousemove", "1599", "999");
+    await window.driver.actions({ async: true }).move({ x: 720, y: 888 }).perform();
+    await window.driver.executeScript("document.activeElement.blur()");
+    await window.screenshot(join(REPOSITORY, "docs/images", `${name}.png`));
+  }
   await window.trustAndRun();
   await window.see("3 approved · 1 failed");
   await window.click("Review");
