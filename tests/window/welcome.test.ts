@@ -7,7 +7,8 @@ test("the demo opens from Welcome, runs nothing until asked, and then really run
   const window = await sandbox.open({ args: [] });
   await window.click("Try the demo");
   await window.see("7 never run");
-  await window.see("The files are yours to edit");
+  await window.click("copy their folder's path");
+  await window.see(`Copied ${sandbox.home}/.cache/countersign/`);
   await window.trustAndRun();
   await window.see("3 approved · 1 failed");
   await window.see("gate open");
