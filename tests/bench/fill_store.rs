@@ -10,7 +10,7 @@ use std::path::Path;
 
 type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
-const REVIEWERS: [&str; 3] = ["Rita Marsh", "Omar Haddad", "Lena Vogt"];
+const REVIEWERS: [&str; 3] = ["QA reviewer", "Omar Haddad", "Lena Vogt"];
 
 fn main() -> Result {
     let [_, store, runs] = &std::env::args().collect::<Vec<_>>()[..] else {

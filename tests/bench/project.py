@@ -22,7 +22,7 @@ class Project:
         self.root, self.store, self.scratch = folder / "shop", folder / "store", folder / "scratch"
         self.root.mkdir(parents=True, exist_ok=True)
         self.scratch.mkdir(exist_ok=True)
-        (self.scratch / ".gitconfig").write_text("[user]\nname = Rita Marsh\nemail = rita@example.com\n")
+        (self.scratch / ".gitconfig").write_text("[user]\nname = QA reviewer\nemail = rita@example.com\n")
         self.env = {
             "PATH": os.environ["PATH"],
             "HOME": str(self.scratch),

@@ -20,7 +20,7 @@ import { Processes } from "./processes";
 import { AppWindow, type WindowOptions } from "./window";
 
 export const REPOSITORY = resolve(import.meta.dirname, "../../..");
-export const REVIEWER = "Rita Marsh";
+export const REVIEWER = "QA reviewer";
 
 export function binary(name: "countersign" | "countersign-desktop"): string {
   const path = resolve(REPOSITORY, process.env.CARGO_TARGET_DIR ?? "target", "debug", name);
