@@ -1,5 +1,6 @@
 // Review with nothing to decide. It says "nothing is waiting" only if nothing is on its way or was left half done.
 import { CheckCheck, Hourglass, Play, Square } from "lucide-react";
+import { useEffect, useState } from "react";
 import type { BoardRow, Inbox } from "../api/bindings";
 import { useBoard } from "../api/checks";
 import { undoLastDecision } from "../attempt/undo";
@@ -11,8 +12,6 @@ import { navigate } from "../route";
 import { useRun } from "../runs/RunProvider";
 
 export function EmptyInbox({ inbox: { running } }: { inbox: Inbox }) {
-  const rows = useBoard().data?.files.flatMap((file) => file.rows) ?? [];
-  const stopped = rows.filter(({ state, next }) => state === "waiting" && next === "test");
   useKey("undo", undoLastDecision);
 
   if (running.length > 0) {
@@ -27,7 +26,21 @@ export function EmptyInbox({ inbox: { running } }: { inbox: Inbox }) {
       </Empty>
     );
   }
+  return <Idle />;
+}
+
+function Idle() {
+  const { data: board, refetch } = useBoard();
+  // The board in hand may be from before the run ended, and so not know what was stopped.
+  const [isCurrent, setCurrent] = useState(false);
+  useEffect(() => {
+    void refetch().then(() => setCurrent(true));
+  }, [refetch]);
+
+  const rows = board?.files.flatMap((file) => file.rows) ?? [];
+  const stopped = rows.filter(({ state, next }) => state === "waiting" && next === "test");
   if (stopped.length > 0) return <Stopped rows={stopped} />;
+  if (!isCurrent) return null;
   return (
     <Empty icon={CheckCheck} tone="good" title="Nothing is waiting for you" actions={<ToChecks />}>
       Run some checks. Whatever needs a person arrives here, also from a terminal or an agent.
