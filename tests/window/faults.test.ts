@@ -66,6 +66,8 @@ async function killAtWork(sandbox: Sandbox, round: number): Promise<Set<string>>
   const [pid, shown] = [await window.pid(), new Set<string>()];
   await window.click("Checks");
   await (round === 0 ? window.trustAndRun() : window.click("Run what is not signed off"));
+  // Until it knows of this run, Review would open what the last kill interrupted, and stay on it.
+  await window.see("Stop");
   await window.click("Review");
 
   const approving = approveWhileAlive(window, shown).catch(() => null);
