@@ -111,7 +111,8 @@ impl Task<'_> {
         taken
             .inspect(|port| {
                 let message = format!(
-                    "port {} was in use before this command started, so another program may answer there",
+                    "port {} was in use before this command started, so another program may answer there, \
+                     such as a server that an open attempt or a Run button keeps running",
                     port.number
                 );
                 self.execution.warn(place.step(), message);
