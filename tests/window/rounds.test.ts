@@ -1,7 +1,7 @@
 // A manual plan through two release rounds, in two environments.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { chooseFile, REVIEWER, test, type AppWindow, type Sandbox } from "./harness";
+import { chooseFile, REPOSITORY, REVIEWER, test, type AppWindow, type Sandbox } from "./harness";
 
 const CASES = Array.from({ length: 30 }, (_, index) => `Case ${String(index + 1).padStart(2, "0")}`);
 
@@ -147,3 +147,45 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
   await window.see("its round is signed off, so it cannot change");
   await window.seeNo("Undo");
 }, 600_000);
+
+test("a case that a signed round left undecided is one to test again", async ({ sandbox }) => {
+  sandbox.write("qa/plan.md", plan(CASES.slice(0, 2)));
+  sandbox.write("countersign.toml", 'plans = ["qa/plan.md"]\n');
+  const window = await sandbox.open();
+  const picture = (name: string) =>
+    window.screenshot(join(REPOSITORY, "target/window-screens", `${name}.png`));
+  await startRound(window, "2.4.0", "rc101", "Docker");
+  await window.click("Test 2 untested");
+  await window.see(/waiting for you · 2/i);
+  await showRound(window, "2.4.0");
+  await window.click("Sign off round…");
+  await window.fill("Why sign without these?", "Out of time");
+  await window.click(`Sign as ${REVIEWER}`);
+  await window.see(`Signed off by ${REVIEWER}`);
+
+  const { stdout, stderr } = await sandbox.cli("gate");
+  expect(stdout).toContain("has to be run again");
+  expect(stderr).not.toContain("countersign review");
+
+  await window.click("History");
+  await window.see("Case 02", "table");
+  await window.click("Case 02");
+  await window.see("Left undecided", "article header");
+  await window.see("Docker · attempt 1");
+  await picture("left undecided");
+  await window.click("Review");
+  await window.see("2 checks were left unfinished");
+
+  await window.click("Checks");
+  await window.click("qa/plan.md", "nav[aria-label=Files]");
+  await window.see("to test again", "table");
+  await window.click("Case 01", "table");
+  await window.control("Open the attempt");
+  await picture("to test again");
+  await window.click("Run selected");
+  await window.click("Review");
+  await window.see("1 check was left unfinished. Run again in Checks");
+  await picture("unfinished beside the inbox");
+  await approve(window, ["Case 01"]);
+  await window.see("1 of 2 signed off");
+});

@@ -129,6 +129,10 @@ export type BoardRow = { key: CheckKey, id: string, title: string, line: number,
  */
 latest: AttemptSummary | null, 
 /**
+ * That attempt's round is signed off, so only a new attempt can change the state.
+ */
+frozen: boolean, 
+/**
  * The last ten, oldest first.
  */
 recent: Array<RecentResult>, flaky: boolean, };

@@ -16,7 +16,15 @@ import { toast, toastError } from "../parts/Toast";
 import { dotted, sentence, shortCommit } from "../parts/wording";
 import { describePlace } from "../rounds/places";
 import { navigate } from "../route";
-import { describeDecision, describeOutcome, fileLabel, isWrittenIn, kindLabel, nameOf } from "./describe";
+import {
+  describeDecision,
+  describeOutcome,
+  fileLabel,
+  isWrittenIn,
+  kindLabel,
+  LEFT_UNDECIDED,
+  nameOf,
+} from "./describe";
 
 export function AttemptHeader({ view }: { view: AttemptView }) {
   const { attempt, summary } = view;
@@ -24,8 +32,11 @@ export function AttemptHeader({ view }: { view: AttemptView }) {
   const { reviewer } = useProject();
   const { text, tone } = summary.decision
     ? { text: describeDecision(summary.decision, reviewer), tone: STATES[summary.state].tone }
-    : describeOutcome(summary);
-  const isPartial = summary.status === "PARTIAL" && summary.ending === "completed" && !summary.decision;
+    : view.frozen && !summary.failed
+      ? LEFT_UNDECIDED
+      : describeOutcome(summary);
+  const isPartial =
+    summary.status === "PARTIAL" && summary.ending === "completed" && !summary.decision && !view.frozen;
   const facts = dotted(
     isWrittenIn(check.file) ? `${check.file}:${check.line}` : fileLabel(check.file),
     `attempt ${attempt.number}`,

@@ -13,7 +13,8 @@ import { describeDecision } from "./describe";
 
 export function Briefing({ view }: { view: AttemptView }) {
   const { attempt, summary, checkpoint_reason, earlier, adjustments } = view;
-  const isAsked = summary.ending !== null && summary.question !== null && summary.decision === null;
+  const isAsked =
+    summary.ending !== null && summary.question !== null && summary.decision === null && !view.frozen;
   // That a manual case needs a person goes without saying.
   const isPlainCase = attempt.check.kind === "case" && !view.approval_is_waiver;
   const reason = attempt.finish?.reason;

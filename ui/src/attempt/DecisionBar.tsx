@@ -7,9 +7,17 @@ import { decide } from "../api/review";
 import { useProject } from "../frame/project";
 import { useKey } from "../keys/commands";
 import { Button } from "../parts/Button";
-import { STATES, StateIcon } from "../parts/StateIcon";
+import { StateIcon } from "../parts/StateIcon";
 import { dotted, sentence, when } from "../parts/wording";
-import { describeDecision, describeOutcome, isBusy, nameOf, shortNameOf, shownState } from "./describe";
+import {
+  describeDecision,
+  describeOutcome,
+  isBusy,
+  LEFT_UNDECIDED,
+  nameOf,
+  shortNameOf,
+  shownState,
+} from "./describe";
 import { RetryButton, StartButton } from "./Rerun";
 import { RulingDialog } from "./RulingDialog";
 import { announceDecision, takeBack, useUndoKey } from "./undo";
@@ -27,6 +35,7 @@ interface Props {
 
 export function DecisionBar({ view, onDecided }: Props) {
   const { summary } = view;
+  const { reviewer } = useProject();
   // Kept here, so that a half-written note outlives a command that runs between two manual steps.
   const [note, setNote] = useState("");
   const ruling = useChange(async ({ ruling, note }: { ruling: Ruling; note: string }) => {
@@ -50,7 +59,11 @@ export function DecisionBar({ view, onDecided }: Props) {
         <>
           <StateIcon state={summary.state} />
           <p className="decision-text grow truncate">
-            <strong>{sentence(summary.decision ? STATES[summary.state].label : "left undecided")}</strong>
+            <strong>
+              {sentence(
+                summary.decision ? describeDecision(summary.decision, reviewer) : LEFT_UNDECIDED.text,
+              )}
+            </strong>
             <span className="muted">
               {" "}
               · {dotted(summary.decision?.note, "its round is signed off, so it cannot change")}
@@ -121,6 +134,7 @@ function Undecided({ view, note, setNote, rule, isPending }: UndecidedProps) {
         ref={noteBox}
         className="grow"
         aria-label="Note"
+        data-ignores-enter
         placeholder="Add a note (a rejection needs one)"
         value={note}
         onChange={(event) => setNote(event.target.value)}

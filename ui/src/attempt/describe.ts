@@ -74,6 +74,9 @@ export function describeProgress({ started_at, current_step, step_count }: Attem
   return started_at === null ? "queued" : `step ${(current_step ?? 0) + 1} of ${step_count}`;
 }
 
+/** The outcome of an attempt that was still open when its round was signed off. */
+export const LEFT_UNDECIDED = { text: "left undecided", tone: "neutral" } as const;
+
 /** Where an undecided attempt stands. */
 export function describeOutcome(summary: AttemptSummary): { text: string; tone: Tone } {
   const { held, failed, total } = summary.tally;

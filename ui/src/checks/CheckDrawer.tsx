@@ -12,10 +12,10 @@ import { Button, IconButton } from "../parts/Button";
 import { InlineText } from "../parts/InlineText";
 import { Loaded } from "../parts/Placeholder";
 import { navigate, setParams } from "../route";
+import { isAsking } from "./rows";
 
 export function CheckDrawer({ file, row, isChosen }: { file: BoardFile; row: BoardRow; isChosen: boolean }) {
   const { latest } = row;
-  const isAsking = Boolean(latest?.question) && row.state !== "stale";
   const why = `${kindLabel({ kind: file.kind, classification: row.classification })} because ${row.classification_reason}`;
   return (
     <section className="check-drawer" aria-label="The chosen check">
@@ -28,12 +28,12 @@ export function CheckDrawer({ file, row, isChosen }: { file: BoardFile; row: Boa
         </p>
         {latest && (
           <Button
-            look={isAsking ? "solid" : "outline"}
+            look={isAsking(row) ? "solid" : "outline"}
             size="small"
             shortcut="open"
             onClick={() => navigate("review", { attempt: latest.attempt })}
           >
-            {isAsking ? "Review it" : "Open the attempt"}
+            {isAsking(row) ? "Review it" : "Open the attempt"}
           </Button>
         )}
         {isChosen && (

@@ -199,14 +199,14 @@ function Neighbours({ rows, current }: { rows: HistoryRow[]; current: AttemptId 
   return (
     <SidebarGroup heading="Newest first">
       {rows.map((row) => {
-        const { attempt, task_id, title, number, queued_at } = row.summary;
+        const { attempt, task_id, title, number, queued_at, scope } = row.summary;
         return (
           <SidebarItem
             key={attempt}
             icon={<StateIcon state={shownState(row.summary)} />}
             title={<InlineText text={nameOf(task_id, title)} />}
             tooltip={title}
-            detail={dotted(`attempt ${number}`, when(queued_at), row.flaky && "flaky")}
+            detail={dotted(scope.environment, `attempt ${number}`, when(queued_at), row.flaky && "flaky")}
             current={attempt === current}
             onSelect={() => open(row)}
           />

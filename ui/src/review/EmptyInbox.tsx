@@ -10,6 +10,7 @@ import { Empty } from "../parts/Placeholder";
 import { count } from "../parts/wording";
 import { navigate } from "../route";
 import { useRun } from "../runs/RunProvider";
+import { describeUnfinished, unfinishedRows } from "./unfinished";
 
 export function EmptyInbox({ inbox: { running } }: { inbox: Inbox }) {
   useKey("undo", undoLastDecision);
@@ -37,8 +38,7 @@ function Idle() {
     void refetch().then(() => setCurrent(true));
   }, [refetch]);
 
-  const rows = board?.files.flatMap((file) => file.rows) ?? [];
-  const stopped = rows.filter(({ state, next }) => state === "waiting" && next === "test");
+  const stopped = unfinishedRows(board);
   if (stopped.length > 0) return <Stopped rows={stopped} />;
   if (!isCurrent) return null;
   return (
@@ -60,12 +60,7 @@ function Stopped({ rows }: { rows: BoardRow[] }) {
     </>
   );
   return (
-    <Empty
-      icon={Square}
-      tone="warn"
-      title={`${count(rows.length, "check was", "checks were")} stopped`}
-      actions={actions}
-    >
+    <Empty icon={Square} tone="warn" title={describeUnfinished(rows)} actions={actions}>
       The gate stays closed until every check has a result.
     </Empty>
   );

@@ -1,6 +1,7 @@
 // The inbox's three groups: waiting, running and decided today.
 import { memo, useDeferredValue } from "react";
 import type { AttemptId, AttemptSummary, Inbox } from "../api/bindings";
+import { useBoard } from "../api/checks";
 import {
   describeDecision,
   describeOutcome,
@@ -17,7 +18,9 @@ import { InlineText } from "../parts/InlineText";
 import { ITEM_HEIGHT, SidebarGroup, SidebarItem } from "../parts/Sidebar";
 import { StateIcon } from "../parts/StateIcon";
 import { age, dotted, when } from "../parts/wording";
+import { href } from "../route";
 import { blockerOf } from "../runs/queue";
+import { describeUnfinished, unfinishedRows } from "./unfinished";
 
 /** A long queue would push today's decisions out of sight. */
 const RUNNING_SHOWN = 8;
@@ -70,10 +73,11 @@ export function InboxList({ inbox, open, onOpen }: Props) {
         {inbox.waiting.length > WAITING_SHOWN && (
           <li className="sidebar-note muted small">The rest move up as these are decided.</li>
         )}
+        {inbox.waiting.length > 0 && <Unfinished />}
       </SidebarGroup>
       {inbox.running.length > 0 && (
         <SidebarGroup heading={`Running · ${inbox.running.length}`}>
-          {items(runningShown(inbox), (it) => howFar(it, inbox))}
+          {items(runningShown(inbox), (it) => dotted(it.scope.environment, howFar(it, inbox)))}
         </SidebarGroup>
       )}
       {inbox.decided.length > 0 && (
@@ -86,6 +90,18 @@ export function InboxList({ inbox, open, onOpen }: Props) {
         </SidebarGroup>
       )}
     </>
+  );
+}
+
+/** An empty inbox says this in its own pane. */
+function Unfinished() {
+  const rows = unfinishedRows(useBoard().data);
+  if (rows.length === 0) return null;
+  return (
+    <li className="sidebar-note muted small">
+      {describeUnfinished(rows)}.{" "}
+      <a href={href("checks", { file: rows[0]?.latest?.file })}>Run again in Checks</a>
+    </li>
   );
 }
 

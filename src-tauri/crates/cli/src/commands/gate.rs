@@ -62,13 +62,12 @@ fn print_gate(gate: &Gate) {
         ]
     }));
     gate.reasons.iter().for_each(|reason| output::line(&format!("  {reason}")));
-    let has = |states: &[GateState]| gate.checks.iter().any(|it| states.contains(&it.state));
-    if has(&[GateState::Waiting]) {
+    if gate.checks.iter().any(|it| it.state == GateState::Waiting && !it.stranded) {
         output::note(
             "`countersign review` opens what waits for a person. What was stopped has to be run again.",
         );
     }
-    if has(&[GateState::NeverRun, GateState::Stale]) {
+    if gate.checks.iter().any(|it| matches!(it.state, GateState::NeverRun | GateState::Stale)) {
         output::note("`countersign run FILE` runs a file's checks, and `countersign suite` the test suite.");
     }
 }

@@ -64,6 +64,8 @@ pub struct BoardRow {
     pub stale_because: Option<StaleCause>,
     /// The attempt that the state comes from.
     pub latest: Option<AttemptSummary>,
+    /// That attempt's round is signed off, so only a new attempt can change the state.
+    pub frozen: bool,
     /// The last ten, oldest first.
     pub recent: Vec<RecentResult>,
     pub flaky: bool,
@@ -173,6 +175,11 @@ impl Desk {
         Ok(attempts)
     }
 
+    pub(super) fn is_frozen(&self, scope: &Scope) -> Result<bool> {
+        let Some(round) = &scope.round else { return Ok(false) };
+        Ok(self.store.read(|reader| reader.is_round_signed(round))?)
+    }
+
     pub(crate) fn board_row<'a>(
         &self,
         check: &'a Check,
@@ -188,6 +195,7 @@ impl Desk {
             watched.entry(&check.watches).or_insert_with(|| self.project.watched(&check.watches).fingerprint);
         let stale_because = latest.as_ref().and_then(|attempt| stale_cause(attempt, &text, watched.as_ref()));
         let state = GateState::of_check(latest.as_ref(), stale_because);
+        let frozen = latest.as_ref().map_or(Ok(false), |attempt| self.is_frozen(&attempt.scope))?;
         Ok(BoardRow {
             key: check.key.clone(),
             id: check.id.clone(),
@@ -199,9 +207,10 @@ impl Desk {
             classification_reason: check.classification_reason.clone(),
             state,
             signed_off: state.standing() == Standing::SignedOff,
-            next: NextStep::of(state, latest.as_ref()),
+            next: NextStep::of(state, latest.as_ref().filter(|_| !frozen)),
             stale_because,
             latest,
+            frozen,
             flaky: is_flaky(&recent),
             recent: oldest_first(&recent),
         })

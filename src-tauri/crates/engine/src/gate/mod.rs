@@ -17,6 +17,7 @@ use std::sync::Arc;
 /// The name of a file of checks that was piped in.
 pub const STANDARD_INPUT: &str = "(standard input)";
 const WHY_REMOVED: &str = "it left the checks before it was signed off; a person has to retire it, in the window or with `countersign review`";
+const WHY_FROZEN: &str = "it was left open in a round that is signed off, so it has to be run again";
 
 #[derive(Clone, Debug, Default)]
 pub struct GateRequest {
@@ -52,6 +53,9 @@ pub struct GateEntry {
     pub environment: Option<String>,
     pub state: GateState,
     pub attempt: Option<AttemptId>,
+    /// It waits in a signed round, where nobody can decide it any more.
+    #[serde(skip)]
+    pub stranded: bool,
     /// Why it is in that state, where the state does not say.
     pub reason: Option<String>,
 }
@@ -84,7 +88,19 @@ impl GateEntry {
     ) -> Self {
         let Check { id, key, file, title, cycle, .. } = check.clone();
         let check = Arc::new(check.clone());
-        Self { check, id, key, file, title, cycle, environment, state, attempt, reason: None }
+        Self {
+            check,
+            id,
+            key,
+            file,
+            title,
+            cycle,
+            environment,
+            state,
+            attempt,
+            stranded: false,
+            reason: None,
+        }
     }
 }
 
@@ -98,7 +114,7 @@ impl Desk {
         if request.fresh {
             self.require_fresh(&mut checks)?;
         }
-        checks.iter_mut().try_for_each(|entry| self.explain(entry))?;
+        checks.iter_mut().try_for_each(|entry| self.explain(entry, request))?;
         let results = checks.iter().map(|entry| (&entry.key, entry.state, entry.attempt.as_ref()));
         let missing_shards = self.missing_shards(request.round.as_deref(), results)?;
         let found = found.in_cycle(request.cycle);
@@ -160,11 +176,14 @@ impl Desk {
         Ok(())
     }
 
-    fn explain(&self, entry: &mut GateEntry) -> Result<()> {
+    fn explain(&self, entry: &mut GateEntry, request: &GateRequest) -> Result<()> {
         let attempt = entry.attempt.as_ref().filter(|_| entry.state != GateState::Approved);
         let attempt = attempt.map(|id| self.attempt(id)).transpose()?;
+        let waiting = attempt.as_ref().filter(|_| entry.state == GateState::Waiting);
+        entry.stranded = waiting.map_or(Ok(false), |attempt| self.is_frozen(&attempt.run.scope))?;
         entry.reason = entry.reason.take().or_else(|| match (entry.state, attempt) {
             (GateState::Removed, _) => Some(WHY_REMOVED.to_owned()),
+            _ if entry.stranded && request.round.is_none() => Some(WHY_FROZEN.to_owned()),
             (GateState::Stale, _) | (_, None) => None,
             (_, Some(attempt)) => match attempt.decision() {
                 Some(decision) => decision.note.clone(),
