@@ -1,5 +1,6 @@
 // The cache of queries. Every query is fetched again when the shell reports a change.
 import { QueryClient, useMutation, type Query } from "@tanstack/react-query";
+import { holdDraft } from "../keys/typing";
 import { toastError } from "../parts/Toast";
 import { onShellEvent } from "./ipc";
 
@@ -32,5 +33,13 @@ async function refreshOne(query: Query): Promise<void> {
 
 /** A change that a person asks for. It is pending until the screen shows its result; a failure is toasted. */
 export function useChange<Input = void, Output = unknown>(change: (input: Input) => Promise<Output>) {
-  return useMutation<Output, Error, Input>({ mutationFn: change, onError: toastError, onSettled: refresh });
+  return useMutation<Output, Error, Input, () => void>({
+    mutationFn: change,
+    onMutate: holdDraft,
+    onError: (error, _input, giveDraftBack) => {
+      toastError(error);
+      giveDraftBack?.();
+    },
+    onSettled: refresh,
+  });
 }

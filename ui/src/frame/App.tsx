@@ -11,6 +11,7 @@ import { useRoute } from "../route";
 import { Welcome } from "../welcome/Welcome";
 import { Frame } from "./Frame";
 import { ProjectContext, showAnotherProject } from "./project";
+import { RescuedText } from "./RescuedText";
 import "./Frame.css";
 
 export function App() {
@@ -44,6 +45,7 @@ export function App() {
           onClose={close}
         />
       )}
+      <RescuedText />
       <ScreenToasts />
     </div>
   );

@@ -8,6 +8,7 @@ import { useEvidenceSearch } from "../api/history";
 import { fileLabel, nameOf } from "../attempt/describe";
 import { useKey, windowCommands } from "../keys/commands";
 import { KeyHint } from "../keys/KeyHint";
+import { leaveBox } from "../keys/typing";
 import { Modal } from "../parts/Dialog";
 import { hasEveryWord } from "../parts/filter";
 import { StateIcon } from "../parts/StateIcon";
@@ -42,16 +43,30 @@ function Finder({ onClose }: { onClose: () => void }) {
   const hits = search.data ?? [];
   useKey("palette", onClose);
 
+  // cmdk selects the first result only as she types, and evidence arrives after that.
+  const [pointedAt, setPointedAt] = useState("");
+  const values = [
+    ...commands.map(({ label }) => label),
+    ...checks.map(({ row }) => row.key),
+    ...hits.map(hitValue),
+  ];
+  const selected = values.includes(pointedAt) ? pointedAt : (values[0] ?? "");
+
   // The palette gives the focus back as it closes, so a command that moves the focus runs after that.
   const choose = (run: () => void) => () => {
     onClose();
-    setTimeout(run, 20);
+    setTimeout(() => {
+      leaveBox();
+      run();
+    }, 20);
   };
 
   return (
     <Command
       className="pane"
       label="Search evidence or run a command"
+      value={selected}
+      onValueChange={setPointedAt}
       shouldFilter={false}
       vimBindings={false}
     >
@@ -87,7 +102,7 @@ function Finder({ onClose }: { onClose: () => void }) {
           {hits.map((hit, index) => (
             <Command.Item
               key={index}
-              value={`${hit.attempt}:${index}`}
+              value={hitValue(hit, index)}
               className="menu-item palette-hit"
               onSelect={choose(() =>
                 navigate("history", { attempt: hit.attempt, line: hit.line?.toString() }),
@@ -108,6 +123,10 @@ function Finder({ onClose }: { onClose: () => void }) {
       )}
     </Command>
   );
+}
+
+function hitValue({ attempt }: { attempt: string }, index: number): string {
+  return `${attempt}:${index}`;
 }
 
 function Group({ heading, children }: { heading: string; children: ReactNode[] }) {

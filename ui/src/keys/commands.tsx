@@ -1,6 +1,7 @@
 // What can be done right now. A view offers a command while it is shown; keys and the palette run it.
 import { createContext, useContext, useEffectEvent, useLayoutEffect, useState, type ReactNode } from "react";
 import { actionFor, KEYS, type KeyAction } from "./table";
+import { isTextBox } from "./typing";
 
 export interface Command {
   label: string;
@@ -61,7 +62,7 @@ export function listenForKeys(): void {
     const repeat = event.repeat || held.has(event.code);
     held.add(event.code);
     if (event.defaultPrevented || event.isComposing) return;
-    const typing = isTextBox(event.target);
+    const typing = isTextBox(event.target) || event.target instanceof HTMLSelectElement;
     // A held Enter would press the focused button again and again.
     if (repeat && event.key === "Enter" && !typing) event.preventDefault();
     if (event.key === "Escape" && typing && modalLayers.length === 0) (event.target as HTMLElement).blur();
@@ -77,11 +78,6 @@ export function listenForKeys(): void {
 /** Does what the action's key would. */
 export function perform(action: KeyAction): void {
   [...(modalLayers.at(-1) ?? windowLayer)].findLast((command) => command.action === action)?.run();
-}
-
-function isTextBox(target: EventTarget | null): boolean {
-  const boxes = "textarea, select, input:not([type=checkbox], [type=radio], [type=range])";
-  return target instanceof HTMLElement && target.matches(boxes);
 }
 
 /** Binds J and K to move through `items`. With no current item, either key chooses the first. */

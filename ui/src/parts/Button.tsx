@@ -4,6 +4,7 @@ import type { ComponentProps } from "react";
 import { useKey } from "../keys/commands";
 import { KeyHint } from "../keys/KeyHint";
 import { KEYS, type KeyAction } from "../keys/table";
+import { useAfterTyping } from "../keys/useAfterTyping";
 import type { Tone } from "./tone";
 import "./Button.css";
 
@@ -21,6 +22,7 @@ export interface ButtonProps extends Omit<ComponentProps<"button">, "onClick"> {
 export function Button(props: ButtonProps) {
   const { look = "outline", size, tone, icon: Icon, shortcut, onClick, decides, children, ...rest } = props;
   useKey(shortcut, () => onClick?.(), !rest.disabled);
+  const decide = useAfterTyping(() => onClick?.());
   return (
     <button
       type="button"
@@ -31,7 +33,8 @@ export function Button(props: ButtonProps) {
       data-tone={tone ?? (look === "solid" ? "accent" : undefined)}
       aria-keyshortcuts={shortcut && KEYS[shortcut].chord.replace("Ctrl", "Control")}
       onClick={(event) => {
-        if (!decides || event.detail <= 1) onClick?.();
+        if (!decides) onClick?.();
+        else if (event.detail <= 1) decide();
       }}
     >
       {Icon && <Icon aria-hidden />}

@@ -3,6 +3,8 @@ import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
 import { useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from "react";
 import { ModalKeys } from "../keys/commands";
+import { isTextBox } from "../keys/typing";
+import { useAfterTyping } from "../keys/useAfterTyping";
 import { Button, IconButton } from "./Button";
 import type { Tone } from "./tone";
 import "./Dialog.css";
@@ -21,11 +23,17 @@ interface Props {
 
 export function Dialog({ title, description, size, confirm, footer, onClose, children }: Props) {
   const form = useRef<HTMLFormElement>(null);
+  const submit = useAfterTyping(() => {
+    if (confirm && !confirm.disabled) confirm.run();
+  });
 
   function focusFirstBox(event: Event) {
     event.preventDefault();
     const box = form.current?.querySelector<HTMLElement>(".dialog-body :is(input, textarea, select)");
     (box ?? form.current)?.focus();
+    // She goes on from the end of what is there. A number or a date has no caret.
+    if (isTextBox(box) && box.selectionStart !== null)
+      box.setSelectionRange(box.value.length, box.value.length);
   }
 
   function confirmOnCtrlEnter(event: KeyboardEvent) {
@@ -54,7 +62,7 @@ export function Dialog({ title, description, size, confirm, footer, onClose, chi
           onSubmit={(event) => {
             event.preventDefault();
             event.stopPropagation();
-            if (confirm && !confirm.disabled) confirm.run();
+            submit();
           }}
         >
           <div className="dialog-header">
