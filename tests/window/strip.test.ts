@@ -129,3 +129,21 @@ function answerCommand(command: string, answer: unknown): void {
       ? new Response(JSON.stringify(answer), { headers })
       : ask(url, options);
 }
+
+test("the Running list names the environment, and a round's task gets the strip", async ({ sandbox }) => {
+  sandbox.write(
+    "tasks.md",
+    GUIDED + task("T1.2", "It is slow", "Action: `sleep 600` (timeout 10m)", "Assert: Exit code 0"),
+  );
+  await sandbox.cli("round", "start", "2.4.0", "--environment=Docker");
+  const [window, strip] = [await sandbox.open(), new StripWindow(sandbox)];
+  await window.click("Round 2.4.0", "nav[aria-label=Files]");
+  await window.click("Test 2 untested");
+  await window.click("Trust and run");
+  await seeOpenStep(window, "Unlock the drawer");
+  await window.see(/It is slow Docker · (queued|step)/);
+  await sandbox.processes.start("xedit", [], { env: sandbox.env });
+  await activate(sandbox, await findEditor(sandbox));
+  await strip.see("Done");
+  await strip.screenshot(join(REPOSITORY, "target/window-screens", "strip in a round.png"));
+});

@@ -47,7 +47,9 @@ function Checkpoint({ view: { summary } }: { view: AttemptView }) {
   return (
     <>
       <div className="grow">
-        <h1 className="truncate muted">{nameOf(summary.task_id, summary.title)}</h1>
+        <h1 className="truncate muted">
+          {dotted(summary.scope.environment, nameOf(summary.task_id, summary.title))}
+        </h1>
         <p className="strip-step" role="status">
           Its steps are done, and it waits for your decision.
         </p>
@@ -74,7 +76,11 @@ function StepAndAnswers({ view: { attempt, open_step } }: { view: AttemptView })
     <>
       <div className="grow">
         <h1 className="truncate muted">
-          {dotted(`Step ${position + 1} of ${steps.length}`, nameOf(id, title))}
+          {dotted(
+            attempt.run.scope.environment,
+            `Step ${position + 1} of ${steps.length}`,
+            nameOf(id, title),
+          )}
         </h1>
         <p className="strip-step" title={step?.text} role="status">
           {say.error?.message ?? <InlineText text={step?.text ?? "Countersign is doing the next steps…"} />}
