@@ -145,6 +145,7 @@ for (const theme of ["light", "dark"] as const) {
 
     await window.click("Run echo");
     await window.see(/sleep 600 shop is up/, ".plan-output");
+    await window.see("not kept as evidence", ".plan-output");
     expect(await window.accessibilityProblems()).toEqual([]);
     await window.screenshot(join(REPOSITORY, "target/window-screens", `${theme} plan code.png`));
     await window.click("Approve");

@@ -65,7 +65,10 @@ function Output({ prose }: Pick<Props, "prose">) {
       <div tabIndex={0}>
         <pre>{lines.join("\n")}</pre>
       </div>
-      <p className="muted small">What you start here stays for the other cases, until you press Stop.</p>
+      <p className="muted small">
+        This output is not kept as evidence. A step's own Run button keeps its output. What you start here
+        stays for the other cases, until you press Stop.
+      </p>
     </section>
   );
 }
