@@ -5,15 +5,19 @@
 
 use crate::files::FileId;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Each once for every store that holds it. They are known by inode, so a link leads to the same.
-static HELD: Mutex<Vec<FileId>> = Mutex::new(Vec::new());
+static HELD: Mutex<Vec<HeldFile>> = Mutex::new(Vec::new());
+
+type HeldFile = (FileId, PathBuf);
 
 /// Call it before opening any file that a user or a check names.
 pub fn refuse_own_database(path: &Path) -> io::Result<()> {
-    if FileId::of(path).is_ok_and(|file| held().contains(&file)) {
+    // A log is deleted as its database closes, and the next new file may get its inode.
+    let is_still_there = |(id, path): &HeldFile| FileId::of(path).is_ok_and(|now| now == *id);
+    if FileId::of(path).is_ok_and(|file| held().iter().any(|it| it.0 == file && is_still_there(it))) {
         let cause = "it is the database of Countersign's store, which is in use";
         return Err(io::Error::new(io::ErrorKind::ResourceBusy, cause));
     }
@@ -21,7 +25,7 @@ pub fn refuse_own_database(path: &Path) -> io::Result<()> {
 }
 
 /// The files of one database, for as long as it is open.
-pub(crate) struct Held(Vec<FileId>);
+pub(crate) struct Held(Vec<HeldFile>);
 
 impl Held {
     /// Its log and the log's index exist once it has been read.
@@ -29,10 +33,11 @@ impl Held {
         let paths = ["", "-wal", "-shm"].map(|suffix| {
             let mut name = path.as_os_str().to_owned();
             name.push(suffix);
-            name
+            PathBuf::from(name)
         });
-        let files: Vec<_> = paths.iter().filter_map(|path| FileId::of(path.as_ref()).ok()).collect();
-        held().extend(&files);
+        let files: Vec<_> =
+            paths.into_iter().filter_map(|path| Some((FileId::of(&path).ok()?, path))).collect();
+        held().extend_from_slice(&files);
         Self(files)
     }
 }
@@ -48,6 +53,25 @@ impl Drop for Held {
     }
 }
 
-fn held() -> MutexGuard<'static, Vec<FileId>> {
+fn held() -> MutexGuard<'static, Vec<HeldFile>> {
     HELD.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::fs;
+
+    #[test]
+    fn a_file_that_only_has_the_inode_of_a_former_log_may_be_opened() {
+        let folder = tempfile::tempdir().unwrap();
+        let (log, other) = (folder.path().join("store-wal"), folder.path().join("bundle.zip"));
+        fs::write(&log, "").unwrap();
+        fs::hard_link(&log, &other).unwrap();
+        let _held = Held::database(&folder.path().join("store"));
+        assert!(refuse_own_database(&other).is_err());
+
+        fs::remove_file(&log).unwrap();
+        assert!(refuse_own_database(&other).is_ok());
+    }
 }
