@@ -235,3 +235,26 @@ fn watches_follows_globs_as_people_write_them() {
         assert_eq!(states(&sandbox, &[], 3), json!({"T1": "stale"}), "{watches}");
     }
 }
+
+#[test]
+fn a_task_that_has_lost_its_marker_keeps_the_gate_closed() {
+    let lost = |marker: &str| passing("T2.1").replace("**TEST:**", marker);
+    let sandbox = Sandbox::with_tasks(&passing("T1.1"));
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    sandbox.run(&["round", "start", "1.0"]).exits(0);
+    sandbox.run(&["run", "tasks.md", "--round", "1.0"]).exits(0);
+    for marker in ["[TETS]", "[Test ]", "**TEST**:", "**CHECK:**", ""] {
+        sandbox.write("tasks.md", passing("T1.1") + &lost(marker));
+        sandbox.run(&["list"]).exits(0).says("no task is read here");
+        sandbox.run(&["gate"]).exits(2).says("tasks.md:4").says("start the line with **TEST:**");
+        sandbox.run(&["gate", "--round", "1.0"]).exits(2);
+        states(&sandbox, &["--cycle", "1"], 0);
+    }
+
+    sandbox.write("tasks.md", passing("T1.1") + "```\n" + &passing("T2.1"));
+    sandbox.run(&["gate"]).exits(2).says("close that fence");
+    sandbox.write("tasks.md", passing("T1.1") + "```\n" + &lost("[TETS]") + "```\n");
+    states(&sandbox, &[], 0);
+    sandbox.write("more.md", lost("[TETS]"));
+    sandbox.run(&["gate"]).exits(2).says("more.md:1");
+}

@@ -17,7 +17,9 @@ pub fn read_checks(file: &str, text: &str) -> Result<CheckFile, Diagnostic> {
     let as_tasks = text.to_lowercase().contains("assert").then(|| tasks::read(file, text));
     match (plans::read_markdown(file, text), as_tasks.filter(|it| !it.warnings.is_empty())) {
         (Ok(plan), Some(as_tasks)) => {
-            Ok(CheckFile { warnings: [plan.warnings, as_tasks.warnings].concat(), ..plan })
+            // What lacks a marker is one of its cases, and so is not lost.
+            let doubts = as_tasks.warnings.into_iter().map(|it| Diagnostic { closes_the_gate: false, ..it });
+            Ok(CheckFile { warnings: plan.warnings.into_iter().chain(doubts).collect(), ..plan })
         }
         (Err(_), Some(as_tasks)) => Ok(as_tasks),
         (plan, None) => plan,

@@ -33,7 +33,9 @@ impl CheckFile {
 
     /// Whether no part of it is a check, not even an invalid one. Its only problem is then the lack of any.
     pub fn holds_nothing(&self) -> bool {
-        self.checks.is_empty() && self.problems.iter().all(|it| it.id.is_none() && it.line.is_none())
+        self.checks.is_empty()
+            && self.problems.iter().all(|it| it.id.is_none() && it.line.is_none())
+            && !self.warnings.iter().any(|it| it.closes_the_gate)
     }
 }
 
@@ -48,11 +50,15 @@ pub struct Diagnostic {
     pub cycle: Option<u32>,
     pub message: String,
     pub help: Option<String>,
+    /// A warning that a check could not be read at all. To the gate it is a problem.
+    #[serde(skip)]
+    pub closes_the_gate: bool,
 }
 
 impl Diagnostic {
     pub fn new(file: &str, message: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), line: None, id: None, cycle: None, message: message.into(), help: None }
+        let (file, message) = (file.to_owned(), message.into());
+        Self { file, line: None, id: None, cycle: None, message, help: None, closes_the_gate: false }
     }
 
     pub fn at(self, line: u32) -> Self {
@@ -65,6 +71,10 @@ impl Diagnostic {
 
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
+    }
+
+    pub fn closing_the_gate(self) -> Self {
+        Self { closes_the_gate: true, ..self }
     }
 
     pub fn place(&self) -> String {

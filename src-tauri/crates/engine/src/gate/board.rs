@@ -90,7 +90,7 @@ impl Board {
 impl Desk {
     /// Of the whole project.
     pub fn board(&self) -> Result<Board> {
-        self.board_of(&self.project.checks(&[])?, &Scope::default())
+        self.board_of(&self.project.checks_to_sign_off(&[])?, &Scope::default())
     }
 
     pub(crate) fn board_of(&self, found: &Discovery, scope: &Scope) -> Result<Board> {

@@ -123,7 +123,7 @@ impl Desk {
     }
 
     fn project_entries(&self, request: &GateRequest) -> Result<(Discovery, Vec<GateEntry>)> {
-        let (found, scope) = (self.project.checks(&request.files)?, Scope::default());
+        let (found, scope) = (self.project.checks_to_sign_off(&request.files)?, Scope::default());
         let mut watched = WatchedFiles::new();
         let mut entries = Vec::new();
         for check in found.sources.iter().flat_map(|source| &source.file.checks) {

@@ -54,6 +54,15 @@ impl Discovery {
 }
 
 impl Project {
+    /// As [`Self::checks`], with a problem for each task that was written and could not be read.
+    pub(crate) fn checks_to_sign_off(&self, files: &[String]) -> Result<Discovery> {
+        let mut found = self.checks(files)?;
+        for Source { file, .. } in &mut found.sources {
+            file.problems.extend(file.warnings.extract_if(.., |warning| warning.closes_the_gate));
+        }
+        Ok(found)
+    }
+
     /// The checks in `files`, or with no file, all that the project has.
     pub fn checks(&self, files: &[String]) -> Result<Discovery> {
         let settings = self.settings()?;

@@ -110,7 +110,8 @@ impl Desk {
 
     /// The checks that `plan` includes, as their files now have them.
     fn checks_of_round(&self, plan: &RoundPlan) -> Result<Discovery> {
-        let mut found = self.project.checks(if plan.keys.is_empty() { &plan.files } else { &[] })?;
+        let mut found =
+            self.project.checks_to_sign_off(if plan.keys.is_empty() { &plan.files } else { &[] })?;
         found.retain(
             |check| plan.includes(&check.file, &check.key),
             |problem| {

@@ -1,6 +1,7 @@
 //! The line that opens a task: its id, tags, marker and title.
 
-use super::after_any;
+use super::{after_any, resembles};
+use crate::outline::{Label, key};
 
 const HUMAN: &str = "**HUMAN VERIFICATION**";
 const MARKERS: [&str; 4] = ["**TEST:**", "**TEST:VERIFY**", "**TEST:CONTRACT**", HUMAN];
@@ -128,4 +129,17 @@ pub(super) fn is_near_miss(text: &str) -> bool {
             None => false,
         };
     is_meant && lead.id != Some(LEGEND_ID)
+}
+
+/// The tag or label that leads `text` and is spelt nearly as a marker is, such as `[Test ]` or `**TETS:**`.
+pub(super) fn misspelt_in(text: &str) -> Option<&str> {
+    let (_, rest) = Lead::split(text);
+    let tags = text[..text.len() - rest.len()].split(['[', ']']);
+    tags.chain(Label::leading(rest).map(|label| label.name)).find(|name| {
+        let written = key(name);
+        // A letter from elsewhere makes another word, such as REST or TEXT.
+        let is_slip_for =
+            |marker: String| resembles(&written, &marker) && written.chars().all(|it| marker.contains(it));
+        MARKERS.into_iter().map(key).any(is_slip_for)
+    })
 }

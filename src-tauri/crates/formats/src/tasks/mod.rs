@@ -8,6 +8,7 @@ mod field;
 mod marker;
 mod modifier;
 mod operand;
+mod outside;
 mod place;
 mod scan;
 mod skipped;

@@ -1,9 +1,9 @@
 //! Walks a task file once, and gathers its tasks, problems and warnings.
 
 use super::marker::{self, Marker};
+use super::outside::Outside;
 use super::place::Place;
-use super::skipped::{self, Outside};
-use super::{Warnings, body, task};
+use super::{Warnings, body, skipped, task};
 use crate::ids::{self, Ids};
 use crate::limits::CHECKS;
 use crate::outline::{self, Kind, Line, without_markup};
@@ -35,16 +35,17 @@ pub(super) fn scan(file: &str, text: &str) -> Result<Scan, Diagnostic> {
                     scan.found.checks.len() + scan.found.problems.len() + 1,
                     line.number,
                 )?;
-                outside = Outside::default();
+                outside.end(&mut warnings);
                 scan.read_task(&text, rest, &marker, &place)
             }
             None => {
-                outside.pass(line, &mut warnings);
+                outside.pass(line, &place, &mut warnings);
                 1
             }
         };
         rest = &rest[count..];
     }
+    outside.end(&mut warnings);
 
     let found = &mut scan.found;
     found.title = place.title;

@@ -6,17 +6,18 @@ use super::marker::{self, Lead, Marker};
 use crate::outline::{Fence, Kind, Line};
 use countersign_model::{Check, Diagnostic, Field, Segment, segments};
 
-const NEAR_MISS: &str = "this looks like a task marker but is not one, so no task is read here";
-const MARKER_HELP: &str = "start the line with **TEST:**, after any list marker, checkbox, id and tags";
+pub(super) const NEAR_MISS: &str = "this looks like a task marker but is not one, so no task is read here";
+pub(super) const MARKER_HELP: &str =
+    "start the line with **TEST:**, after any list marker, checkbox, id and tags";
 
 /// Warns of each marker in a fence, a comment or a code span, and returns their lines.
 pub(super) fn hidden_markers(block: &Line, warnings: &mut Warnings) -> Vec<u32> {
     let is_marker = |(raw, _): &(&str, u32)| {
         Marker::leading(Line::new(raw.trim_start().trim_start_matches("<!--"), 0, 0).text).is_some()
     };
-    let opened = block.number;
+    let (opened, is_left_open) = (block.number, is_left_open(block));
     let (place, help) = match block.kind {
-        Kind::Fence if !Fence::new(block).is_closed => {
+        Kind::Fence if is_left_open => {
             (format!("the fence of line {opened}, which is never closed"), "close that fence, or remove it")
         }
         Kind::Fence => {
@@ -29,9 +30,20 @@ pub(super) fn hidden_markers(block: &Line, warnings: &mut Warnings) -> Vec<u32> 
     };
     let lines: Vec<_> = block.raw.lines().zip(opened..).filter(is_marker).map(|(_, number)| number).collect();
     for &line in &lines {
-        warnings.add(line, format!("this task marker is skipped: it is inside {place}"), help);
+        let message = format!("this task marker is skipped: it is inside {place}");
+        let warning = Diagnostic::new(warnings.file, message).at(line).help(help);
+        warnings.found.push(if is_left_open { warning.closing_the_gate() } else { warning });
     }
     lines
+}
+
+/// What such a fence or comment holds was not meant to be in it.
+fn is_left_open(block: &Line) -> bool {
+    match block.kind {
+        Kind::Fence => !Fence::new(block).is_closed,
+        Kind::Comment => !block.raw.contains("-->"),
+        _ => false,
+    }
 }
 
 /// Has a person review `check` if a slip in the Markdown hides an Assert of it. It takes `count` of `lines`.
@@ -53,8 +65,8 @@ pub(super) fn ask_about_hidden_asserts(
 /// The line of the first Assert in `block`, and what hides it. One in a closed comment or fence is meant to be there.
 fn hidden_assert(block: &Line) -> Option<(u32, &'static str)> {
     let place = match block.kind {
-        Kind::Fence if !Fence::new(block).is_closed => "a fence that is never closed",
-        Kind::Comment if !block.raw.contains("-->") => "a comment that is never closed",
+        Kind::Fence if is_left_open(block) => "a fence that is never closed",
+        Kind::Comment if is_left_open(block) => "a comment that is never closed",
         Kind::SpanTail => "a code span that a stray backtick opens",
         Kind::Quote => "a block quote",
         Kind::Heading(_) if !block.raw.trim_start().starts_with('#') => {
@@ -70,36 +82,15 @@ fn hidden_assert(block: &Line) -> Option<(u32, &'static str)> {
     Some((block.number + at as u32, place))
 }
 
-/// Watches the lines that belong to no task.
-#[derive(Default)]
-pub(super) struct Outside {
-    /// One warning stands for all the fields that follow it.
-    has_warned: bool,
-}
-
-impl Outside {
-    pub(super) fn pass(&mut self, line: &Line, warnings: &mut Warnings) {
-        if is_near_miss(line) {
-            warnings.add(line.number, NEAR_MISS, MARKER_HELP);
-            self.has_warned = true;
-        } else if let Some((name, label)) = field::leading(line.text).filter(|_| line.kind == Kind::Text) {
-            let is_telling = name == Name::Step(Field::Assert) || name == Name::Step(Field::Action);
-            if is_telling && (label.is_emphasised || label.key() == "assert") && !self.has_warned {
-                let help = "put it under a **TEST:** line, with no heading, rule or other item between";
-                warnings.add(line.number, format!("this {} belongs to no task", label.name), help);
-                self.has_warned = true;
-            }
-        } else if line.has_checkbox || matches!(line.kind, Kind::Heading(_) | Kind::Rule) {
-            self.has_warned = false;
-        }
-    }
-}
-
 /// Whether a near miss is followed by an Assert. Plans say `**Test:**` too, so it takes capitals or a task's id.
 pub(super) fn has_mistyped_task(lines: &[Line]) -> bool {
     near_misses_with_an_assert(lines).any(|line| {
         let has_id = || Lead::split(line.text).0.id.is_some_and(marker::is_task_id);
-        line.text.contains("TEST") || line.text.contains("HUMAN") || has_id()
+        let is_in_capitals = |word: &str| !word.contains(char::is_lowercase);
+        line.text.contains("TEST")
+            || line.text.contains("HUMAN")
+            || marker::misspelt_in(line.text).is_some_and(is_in_capitals)
+            || has_id()
     })
 }
 
@@ -115,7 +106,8 @@ fn near_misses_with_an_assert<'a>(lines: &'a [Line<'a>]) -> impl Iterator<Item =
         line.kind == Kind::Text && fields.iter().any(|(_, label)| label.key() == "assert")
     };
     let end = lines.iter().rposition(has_assert).map_or(0, |last| last + 1);
-    lines[..end].iter().filter(|line| line.kind == Kind::Text && is_near_miss(line))
+    let is_miss = |line: &Line| is_near_miss(line) || marker::misspelt_in(line.text).is_some();
+    lines[..end].iter().filter(move |line| line.kind == Kind::Text && is_miss(line))
 }
 
 pub(super) fn is_near_miss(line: &Line) -> bool {

@@ -42,6 +42,7 @@ fn real_task_files_give_their_tasks_on_their_lines() {
         lines.sort_unstable();
         let expected: Vec<u32> = row[3].split(',').filter_map(|line| line.parse().ok()).collect();
         assert_eq!(lines, expected, "{}", found.file);
+        assert!(!found.warnings.iter().any(|warning| warning.closes_the_gate), "{}", found.file);
         assert_eq!(
             [found.checks.len(), invalid.len()].map(|count| count.to_string()),
             row[1..3],

@@ -315,3 +315,23 @@ fn a_plain_note_after_a_blank_line_is_no_part_of_the_assert() {
     assert_eq!(steps(&found.checks[0]), MAKE);
     assert!(found.checks[0].human_review.is_empty());
 }
+
+#[test]
+fn only_what_was_plainly_meant_as_a_check_closes_the_gate() {
+    let closes = |text: &&str| read_tasks(text).warnings.iter().any(|warning| warning.closes_the_gate);
+    let meant = [
+        "- [ ] T2 [TETS] a\n  - Action: Open it\n  - Assert: It is there",
+        "- [ ] **HUMAN VERIFICATON** a\n  - Action: Open it\n  - Assert: It is there",
+        "- [ ] T2 **TEST**: a\n  - Action: Open it\n  - Verify: It is there",
+        "**TSET:** Action: `make` · Verify: Exit code 0",
+        "## Builds\n- **Action**: `make`\n- **Assert**: Exit code 0",
+    ];
+    let ordinary = [
+        "- [ ] T2 Add the file\n  - **Action**: Write it\n  - **Verify**: File exists: a.txt",
+        "- [ ] T2 [TEST] Cover refunds\n  - Action: Write the tests\n  - Verify: They fail",
+        "- [ ] T2 [REST] Write a unit test\n  - Action: `cart.add(1)`\n  - Assert: the total is 1",
+        "- [ ] T2 Build\n  - Action: `make`\n- [ ] T3 Test\n  - Assert: Exit code 0",
+        "- [ ] **TN.X**: **TEST:** - a\n  - **Action**: `make`\n  - **Assert**: Exit code 0",
+    ];
+    assert_eq!(Vec::from_iter(meant.into_iter().chain(ordinary).filter(closes)), meant);
+}
