@@ -4,6 +4,7 @@ mod asserts;
 mod diff;
 mod evidence;
 mod faults;
+mod fresh;
 mod gate;
 mod git;
 mod hooks;

@@ -39,6 +39,9 @@ pub struct Attempt {
     pub awaited: bool,
     /// It ran against another store, and came in a bundle.
     pub imported: bool,
+    /// A source file that was written to while it ran.
+    #[serde(skip)]
+    pub touched_file: Option<String>,
     #[serde(skip)]
     asked: Option<Question>,
     #[serde(skip)]
@@ -72,6 +75,7 @@ impl Attempt {
             finish: None,
             decisions: Vec::new(),
             console_lines: 0,
+            touched_file: None,
             asked: None,
             console: BTreeMap::new(),
         }
@@ -82,6 +86,9 @@ impl Attempt {
             Event::Queued(_) => {}
             Event::BuildChanged(build) => Arc::make_mut(&mut self.run).scope.build = build,
             Event::SourceChanged(source) => Arc::make_mut(&mut self.run).source = source,
+            Event::SourceTouched(file) => {
+                (Arc::make_mut(&mut self.run).source.tree, self.touched_file) = (None, Some(file));
+            }
             Event::Started { watched } => (self.started_at, self.watched) = (Some(at), watched),
             Event::StepStarted { step } => (self.current_step, self.asked) = (Some(step), None),
             Event::StepEnded(result) => put(&mut self.results, result.step, Some(result)),

@@ -131,6 +131,7 @@ impl FreeText for Event {
             Self::Decided(decision) => decision.edit_text(edit),
             Self::BuildChanged(build) => build.edit_text(edit),
             Self::SourceChanged(_)
+            | Self::SourceTouched(_)
             | Self::Started { .. }
             | Self::StepStarted { .. }
             | Self::Console(_)

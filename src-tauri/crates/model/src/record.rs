@@ -65,8 +65,10 @@ pub enum Event {
     Queued(Queued),
     /// Its round took a new build before anybody had begun it.
     BuildChanged(Option<String>),
-    /// The source changed while its run waited for a person, and this is what it ran on.
+    /// The source has changed since its run began, and this is what it started on.
     SourceChanged(SourceState),
+    /// This source file was written to while it ran, so there is no telling what source it ran on.
+    SourceTouched(String),
     /// With the fingerprint of the files under the check's `Watches`.
     Started {
         watched: Option<Fingerprint>,
@@ -188,6 +190,7 @@ impl Event {
             Self::Queued(_) => "queued",
             Self::BuildChanged(_) => "build_changed",
             Self::SourceChanged(_) => "source_changed",
+            Self::SourceTouched(_) => "source_touched",
             Self::Started { .. } => "started",
             Self::StepStarted { .. } => "step_started",
             Self::StepEnded(_) => "step_ended",

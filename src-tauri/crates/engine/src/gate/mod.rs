@@ -170,7 +170,10 @@ impl Desk {
         for entry in entries.iter_mut().filter(|entry| entry.state.is_approval()) {
             let approved_on = self.summary_of(entry.attempt.as_ref())?.and_then(|summary| summary.tree);
             if tree.is_none() || approved_on != tree {
-                (entry.state, entry.reason) = (GateState::Stale, Some(StaleCause::SourceChanged.to_string()));
+                let attempt = entry.attempt.as_ref().map(|id| self.attempt(id)).transpose()?;
+                let touched = attempt.and_then(|attempt| attempt.touched_file);
+                let reason = touched.map_or_else(|| StaleCause::SourceChanged.to_string(), why_touched);
+                (entry.state, entry.reason) = (GateState::Stale, Some(reason));
             }
         }
         Ok(())
@@ -196,4 +199,10 @@ impl Desk {
     fn summary_of(&self, attempt: Option<&AttemptId>) -> Result<Option<AttemptSummary>> {
         Ok(attempt.map(|id| self.store.read(|reader| reader.summary(id))).transpose()?.flatten())
     }
+}
+
+fn why_touched(file: String) -> String {
+    format!(
+        "{file} was written to while it ran; if a check does that, list it under `rewritten` in {SETTINGS_FILE}"
+    )
 }

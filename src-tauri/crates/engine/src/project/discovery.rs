@@ -2,7 +2,6 @@
 
 use super::files::names;
 use super::settings::SETTINGS_FILE;
-use super::watches::glob_set;
 use super::{Project, Source};
 use crate::{Error, Result};
 use countersign_formats::{plans, tasks, text};
@@ -66,14 +65,11 @@ impl Project {
     /// The checks in `files`, or with no file, all that the project has.
     pub fn checks(&self, files: &[String]) -> Result<Discovery> {
         let settings = self.settings()?;
-        let mut found = Discovery { warnings: settings.warnings, ..Discovery::default() };
+        let mut found = Discovery { warnings: settings.warnings.clone(), ..Discovery::default() };
         let plans = || settings.plans.iter().map(|plan| self.name_of(Path::new(plan))).collect();
         let named: Vec<String> = if files.is_empty() { plans() } else { files.to_vec() };
         if files.is_empty() {
-            let excluded = glob_set(&settings.exclude).map_err(|error| {
-                Diagnostic::new(SETTINGS_FILE, format!("`exclude` cannot be read: {error}"))
-                    .help("write globs such as \"docs/samples/**\"")
-            })?;
+            let excluded = settings.excluded_files()?;
             let all = self.files();
             let scanned = all.iter().filter(|file| !named.contains(file) && !excluded.is_match(file));
             scanned.for_each(|file| self.scan(file, &mut found));

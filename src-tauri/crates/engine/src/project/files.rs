@@ -59,14 +59,17 @@ impl Project {
             .filter_map(|entry| Some(entry.path().strip_prefix(&self.root).ok()?.to_owned()))
     }
 
-    /// Of the names and contents of `files`, less Countersign's own output.
+    /// Of the names and contents of `files`.
     pub(super) fn digest_of_files(&self, files: impl IntoIterator<Item = PathBuf>) -> Digest {
-        let is_source =
-            |file: &PathBuf| !self.is_own_output(&self.root, file) && !is_export(&self.root.join(file));
-        let files: BTreeSet<PathBuf> = files.into_iter().filter(is_source).collect();
+        let files = BTreeSet::from_iter(files);
         let lines =
             files.iter().map(|file| format!("{} {}\0", content_digest(&self.root.join(file)), name(file)));
         Digest::of(lines.collect::<String>().as_bytes())
+    }
+
+    /// Whether `file`, named from the root, is none of Countersign's own output.
+    pub(super) fn is_source(&self, file: &Path) -> bool {
+        !self.is_own_output(&self.root, file) && !is_export(&self.root.join(file))
     }
 
     /// Whether `file`, named from `top`, is in a store or is a suite's result.

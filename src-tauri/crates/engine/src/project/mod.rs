@@ -9,6 +9,7 @@ mod selection;
 mod settings;
 mod snapshot;
 mod source;
+mod stamps;
 mod watches;
 mod worktree;
 
@@ -16,6 +17,7 @@ pub use discovery::Discovery;
 pub use selection::Selection;
 pub(crate) use settings::SETTINGS_FILE;
 pub use source::Source;
+pub(crate) use stamps::Stamps;
 
 use crate::{Result, input};
 use countersign_formats::text;

@@ -1,10 +1,12 @@
 //! The project's optional `countersign.toml`.
 
 use super::Project;
+use super::watches::glob_set;
 use crate::suites::SuiteSettings;
 use crate::{Error, Result};
 use countersign_formats::text::{advice_on_pasted, line_at};
 use countersign_model::Diagnostic;
+use globset::GlobSet;
 use serde::Deserialize;
 use std::ops::Range;
 use toml_edit::{Array, DocumentMut};
@@ -20,7 +22,9 @@ pub(crate) struct Settings {
     /// The test plans that the gate covers.
     pub(crate) plans: Vec<String>,
     /// Globs of the files that a scan for checks passes over.
-    pub(crate) exclude: Vec<String>,
+    exclude: Vec<String>,
+    /// Globs of the source files that the checks themselves write to.
+    rewritten: Vec<String>,
     pub(crate) redact: Redact,
     pub(crate) suite: SuiteSettings,
     /// One for each key that means nothing to us.
@@ -32,6 +36,23 @@ pub(crate) struct Settings {
 #[serde(default)]
 pub(crate) struct Redact {
     pub(crate) patterns: Vec<String>,
+}
+
+impl Settings {
+    pub(super) fn excluded_files(&self) -> Result<GlobSet> {
+        globs_of("exclude", &self.exclude)
+    }
+
+    pub(crate) fn rewritten_files(&self) -> Result<GlobSet> {
+        globs_of("rewritten", &self.rewritten)
+    }
+}
+
+fn globs_of(key: &str, globs: &[String]) -> Result<GlobSet> {
+    glob_set(globs).map_err(|error| {
+        let problem = Diagnostic::new(SETTINGS_FILE, format!("`{key}` cannot be read: {error}"));
+        problem.help("write globs such as \"docs/samples/**\"").into()
+    })
 }
 
 impl Project {

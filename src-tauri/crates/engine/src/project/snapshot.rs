@@ -1,4 +1,4 @@
-//! The state of the source tree, taken once for a whole run.
+//! The state of the source tree at one moment.
 
 use super::files::{is_export, markdown_digest, name};
 use super::repository::is_linked_worktree;
@@ -29,19 +29,30 @@ struct Staged {
 
 impl Project {
     pub(crate) fn snapshot(&self) -> SourceState {
+        self.snapshot_with_files().0
+    }
+
+    /// With the whole paths of what its fingerprint covers. A submodule is one of them.
+    pub(super) fn snapshot_with_files(&self) -> (SourceState, Vec<PathBuf>) {
         let Some(top) = self.repository.as_ref().map(|repository| &repository.top) else {
-            return SourceState { tree: self.folder_fingerprint(), ..self.whereabouts() };
+            return self.snapshot_outside_git();
         };
         let Some(status) = self.status(top) else {
-            return SourceState { branch: self.branch(), commit: self.commit(), ..self.whereabouts() };
+            return (
+                SourceState { branch: self.branch(), commit: self.commit(), ..self.whereabouts() },
+                Vec::new(),
+            );
         };
-        SourceState {
+        let files = status.staged.iter().map(|it| &it.path).chain(&status.changed);
+        let files = files.map(|path| top.join(path)).collect();
+        let source = SourceState {
             tree: self.tree_digest(top, &status).map(|digest| Fingerprint::new(TREE_VERSION, &digest)),
             uncommitted: status.changed.iter().take(UNCOMMITTED_LISTED).map(|path| name(path)).collect(),
             branch: status.branch.or_else(|| self.branch_in_ci()),
             commit: status.commit,
             ..self.whereabouts()
-        }
+        };
+        (source, files)
     }
 
     /// Less Countersign's own output, and other worktrees that lie inside this one.
@@ -95,11 +106,16 @@ impl Project {
     }
 
     /// Outside git nothing says which files have changed, so all are read, if that is quick.
-    fn folder_fingerprint(&self) -> Option<Fingerprint> {
+    fn snapshot_outside_git(&self) -> (SourceState, Vec<PathBuf>) {
         let files: Vec<PathBuf> = self.walk().take(FILES_READ_OUTSIDE_GIT + 1).collect();
         let sizes = files.iter().filter_map(|file| self.root.join(file).metadata().ok()).map(|it| it.len());
-        let is_quick = files.len() <= FILES_READ_OUTSIDE_GIT && sizes.sum::<u64>() <= BYTES_READ_OUTSIDE_GIT;
-        is_quick.then(|| Fingerprint::new(TREE_VERSION, &self.digest_of_files(files)))
+        if files.len() > FILES_READ_OUTSIDE_GIT || sizes.sum::<u64>() > BYTES_READ_OUTSIDE_GIT {
+            return (self.whereabouts(), Vec::new());
+        }
+        let files = Vec::from_iter(files.into_iter().filter(|file| self.is_source(file)));
+        let paths = files.iter().map(|file| self.root.join(file)).collect();
+        let tree = Some(Fingerprint::new(TREE_VERSION, &self.digest_of_files(files)));
+        (SourceState { tree, ..self.whereabouts() }, paths)
     }
 }
 
@@ -155,7 +171,7 @@ fn changed_path(entry: &[u8]) -> Option<PathBuf> {
 }
 
 /// In a folder whose `.git` is broken, git would answer for the repository above it.
-fn is_repository(folder: &Path) -> bool {
+pub(super) fn is_repository(folder: &Path) -> bool {
     folder.join(".git").exists()
         && git::ask(folder, &["rev-parse", "--show-prefix"]).is_some_and(|it| it.is_empty())
 }

@@ -23,8 +23,9 @@ impl Project {
             return Watched::default();
         }
         let files = self.files_under(globs);
+        let sources = files.iter().flatten().filter(|file| self.is_source(file)).cloned();
         Watched {
-            fingerprint: Some(Fingerprint::new(WATCHES_VERSION, &self.digest_of_files(files.concat()))),
+            fingerprint: Some(Fingerprint::new(WATCHES_VERSION, &self.digest_of_files(sources))),
             unmatched: globs
                 .iter()
                 .zip(&files)

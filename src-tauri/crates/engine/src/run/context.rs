@@ -1,20 +1,20 @@
 //! What all the attempts of a run share, and the run's watch on the store.
 
 use super::RunEvent;
+use super::source_watch::SourceWatch;
 use crate::desk::POLL_INTERVAL;
 use crate::{Desk, Result};
 use countersign_capture::{Redactor, Supervisor};
-use countersign_model::{Run, SourceState};
+use countersign_model::Run;
 use countersign_store::{Durability, Journal};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::{mpsc, watch};
 use tokio_util::sync::CancellationToken;
 
 pub(super) struct RunContext {
     pub(super) desk: Desk,
     pub(super) run: Arc<Run>,
-    /// A snapshot costs more than a task, so it is taken again only after a wait for a person. None until then.
-    pub(super) source: Mutex<Option<SourceState>>,
+    pub(super) source: Mutex<SourceWatch>,
     pub(super) journal: Journal,
     pub(super) supervisor: Supervisor,
     pub(super) redactor: Redactor,
@@ -41,19 +41,8 @@ impl RunContext {
         let _ = self.signals.send(signal);
     }
 
-    /// A person has had time to edit and commit.
-    pub(super) fn doubt_source(&self) {
-        *self.source.lock().unwrap_or_else(PoisonError::into_inner) = None;
-    }
-
-    /// The source as it is now, if that is not what the run began on.
-    pub(super) fn changed_source(&self) -> Option<SourceState> {
-        let mut known = self.source.lock().unwrap_or_else(PoisonError::into_inner);
-        let source = known.get_or_insert_with(|| {
-            let SourceState { commit, uncommitted, tree, .. } = self.desk.project.snapshot();
-            SourceState { commit, uncommitted, tree, ..self.run.source.clone() }
-        });
-        (*source != self.run.source).then(|| source.clone())
+    pub(super) fn source(&self) -> MutexGuard<'_, SourceWatch> {
+        self.source.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub(super) async fn flush(&self) -> Result<()> {
@@ -67,6 +56,7 @@ impl RunContext {
         loop {
             tokio::time::sleep(POLL_INTERVAL).await;
             self.journal.health()?;
+            self.source().look_if_due();
             let revision = store.revision()?;
             let has_changed = changes.send_if_modified(|seen| std::mem::replace(seen, revision) != revision);
             if has_changed && store.read(|reader| reader.is_stop_requested(&self.run.id))? {
@@ -94,6 +84,7 @@ impl RunContext {
     /// Ends every process, and records that the run is over.
     pub(super) async fn end(&self) -> Result<()> {
         self.supervisor.shutdown().await;
+        self.source().look();
         self.flush().await?;
         let (desk, run) = (self.desk.clone(), self.run.id.clone());
         let record_end = move || {

@@ -64,6 +64,7 @@ impl Execution {
         }
         self.console.flush();
         let finished = self.finished_as(&finish);
+        self.context.source().end(&finished.id);
         let is_kept = finished.verdict() == Some(Verdict::Retry)
             || (stays && finished.question() == Some(Question::Checkpoint));
         let approval = finished.decisions.last().filter(|decision| decision.reviewer.is_none()).cloned();
@@ -109,7 +110,7 @@ impl Execution {
             changes.mark_unchanged();
             let attempt = self.catch_up().await.inspect_err(|_| self.stop().cancel()).ok()?;
             if let Some(outcome) = found(&attempt) {
-                self.context.doubt_source();
+                self.context.source().doubt();
                 return Some(outcome);
             }
             if !std::mem::replace(&mut has_stepped_aside, true) {

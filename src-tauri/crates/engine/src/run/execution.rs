@@ -7,6 +7,7 @@ use crate::{Desk, Project};
 use countersign_capture::{Console, Supervisor};
 use countersign_model::*;
 use serde::Serialize;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicUsize;
 use tokio_util::sync::CancellationToken;
@@ -72,6 +73,11 @@ impl Execution {
 
     pub(crate) fn record(&self, event: Event) {
         self.recorder.record([event]);
+    }
+
+    /// Call it before writing to `file` on the check's behalf, so that this does not count as an edit of the source.
+    pub(crate) fn will_write(&self, file: PathBuf) {
+        self.context.source().excuse(file);
     }
 
     /// Masks the secrets among `variables` in all that is recorded from now on.

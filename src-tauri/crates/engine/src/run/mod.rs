@@ -8,6 +8,7 @@ mod job;
 mod queue;
 mod recorder;
 mod scheduler;
+mod source_watch;
 
 pub(crate) use conversation::Heard;
 pub(crate) use enqueue::redact_adjustment;
@@ -23,6 +24,7 @@ use countersign_capture::Supervisor;
 use countersign_model::*;
 use countersign_store::{Durability, Journal, Store};
 use scheduler::Scheduler;
+use source_watch::SourceWatch;
 use std::sync::{Arc, Mutex};
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
@@ -91,8 +93,9 @@ impl Desk {
             self.require_trust(&jobs)?;
         }
         let supervisor = Supervisor::start().map_err(Error::Supervisor)?;
-        let redactor = self.redactor()?;
-        let mut run = self.describe_run(&options);
+        let (redactor, rewritten) = (self.redactor()?, self.project.settings()?.rewritten_files()?);
+        let (source, stamps) = self.project.stamped_snapshot();
+        let mut run = describe_run(&options, source);
         run.edit_text(&mut |text| redactor.edit(text));
         let run = Arc::new(run);
 
@@ -106,13 +109,17 @@ impl Desk {
 
         // A connection of its own, so that a long write holds up no reader in this process.
         let journal = Journal::start(Store::open(self.store.dir())?);
+        let snapshot = (run.source.clone(), stamps);
+        let mut source = SourceWatch::new(Arc::clone(&self.project), journal.clone(), snapshot, rewritten);
+        // The checks have been read, and an approval may tick a box in their files at any time.
+        jobs.iter().for_each(|job| source.excuse(self.project.root().join(&job.check.file)));
         let (changed, changes) = watch::channel(0);
         let (events, events_heard) = mpsc::unbounded_channel();
         let (signals, signals_heard) = mpsc::unbounded_channel();
         let (id, desk, stop) = (run.id.clone(), self.clone(), CancellationToken::new());
         let context = Arc::new(RunContext {
             desk,
-            source: Mutex::new(Some(run.source.clone())),
+            source: Mutex::new(source),
             run,
             journal,
             supervisor,
@@ -139,24 +146,24 @@ impl Desk {
         Ok(RunHandle { id, attempts: ids, events: events_heard, stop, outcome })
     }
 
-    fn describe_run(&self, options: &RunOptions) -> Run {
-        Run {
-            id: RunId::random(),
-            launcher: options.launcher,
-            attended: options.attended,
-            host: host_name(),
-            os: operating_system(),
-            source: self.project.snapshot(),
-            scope: options.scope.clone(),
-            shard: options.shard,
-        }
-    }
-
     /// Asks a run to stop, whichever process runs it.
     pub fn stop(&self, run: &RunId) -> Result<()> {
         Ok(self
             .store
             .write(Durability::Machine, |writer| writer.append(&Entry::StopRequested(run.clone())))?)
+    }
+}
+
+fn describe_run(options: &RunOptions, source: SourceState) -> Run {
+    Run {
+        id: RunId::random(),
+        launcher: options.launcher,
+        attended: options.attended,
+        host: host_name(),
+        os: operating_system(),
+        source,
+        scope: options.scope.clone(),
+        shard: options.shard,
     }
 }
 

@@ -106,7 +106,9 @@ async fn carry_out(
     context.announce(RunEvent::Started(Arc::clone(&attempt.check)));
     let runner = Arc::clone(&job.runner);
     let execution = Execution::new(context, slot, job, attempt);
-    if let Some(source) = execution.context.changed_source() {
+    let id = execution.recorder.attempt().id.clone();
+    let source = execution.context.source().begin(id).clone();
+    if source != execution.run().source {
         execution.record(Event::SourceChanged(source));
     }
     let watched = execution.project().watched(&execution.check.watches);

@@ -17,6 +17,10 @@ use tokio_util::sync::CancellationToken;
 /// With the way back from what it wrote.
 pub(super) async fn perform(call: &ToolCall, execution: &Execution) -> (ToolRun, Option<Undo>) {
     let (project, stop) = (execution.project(), execution.stop().clone());
+    let written = call.text("file_path").filter(|_| matches!(call.tool(), Some(Tool::Write | Tool::Edit)));
+    if let Some(file) = written.and_then(|file| real_path(&project.root().join(file))) {
+        execution.will_write(file);
+    }
     let job = FileCall {
         call: call.clone(),
         root: project.root().to_owned(),

@@ -1,0 +1,92 @@
+//! `gate --fresh` and the edits that are made while a run goes on.
+
+use crate::gate::states;
+use crate::sandbox::{Sandbox, eventually, passing, task};
+use serde_json::json;
+use std::fs;
+
+fn running(id: &str, command: &str) -> String {
+    task(id, &[&format!("Action: `{command}`"), "Assert: Exit code 0"])
+}
+
+/// Passes if `file` holds 42 once the test lets it look, and ends when the test lets it.
+fn paced(file: &str) -> String {
+    let wait = |name| format!("until test -e ~/{name}; do sleep 0.02; done");
+    let (look, end) = (wait("look"), wait("end"));
+    running("T1", &format!("touch ~/began; {look}; grep 42 {file} && touch ~/seen && {end}"))
+}
+
+fn mend_only_while_it_runs(sandbox: &Sandbox, file: &str) {
+    let home = sandbox.outside("home");
+    let pace = |awaited: &str, content, allowed| {
+        eventually(awaited, || home.join(awaited).exists().then_some(()));
+        sandbox.write(file, content);
+        fs::write(home.join(allowed), "").unwrap();
+    };
+    let run = sandbox.start(&["run", "tasks.md"]);
+    pace("began", "42", "look");
+    pace("seen", "41", "end");
+    run.wait().exits(0);
+    states(sandbox, &[], 0);
+    sandbox.run(&["gate", "--fresh"]).exits(3).prints(&format!("{file} was written to while it ran"));
+    sandbox.run(&["verify"]).exits(0);
+}
+
+#[test]
+fn an_edit_that_is_made_and_undone_during_an_attempt_is_noticed() {
+    let preparations: [fn(&Sandbox); 3] = [Sandbox::commit, |it| _ = it.git(&["init", "-q"]), |_| {}];
+    for prepare in preparations {
+        let sandbox = Sandbox::with_tasks(&paced("answer"));
+        sandbox.write("answer", "41");
+        prepare(&sandbox);
+        mend_only_while_it_runs(&sandbox, "answer");
+    }
+}
+
+#[test]
+fn so_is_one_in_a_submodule() {
+    let sandbox = Sandbox::with_tasks(&paced("library/answer"));
+    sandbox.write("library/answer", "41");
+    for arguments in [&["init", "-q"][..], &["add", "-A"], &["commit", "-qm", "Save"]] {
+        sandbox.git(&[&["-C", "library"], arguments].concat());
+    }
+    sandbox.commit();
+    mend_only_while_it_runs(&sandbox, "library/answer");
+}
+
+#[test]
+fn a_file_that_is_put_back_with_its_old_time_is_noticed() {
+    let swap = "mv answer kept; echo 42 > answer";
+    let tasks = [running("T1", swap), running("T2", "grep 42 answer"), running("T3", "mv kept answer")];
+    let sandbox = Sandbox::with_tasks(&tasks.concat());
+    sandbox.write("answer", "41");
+    sandbox.commit();
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    assert_eq!(states(&sandbox, &["--fresh"], 3), json!({"T1": "stale", "T2": "stale", "T3": "stale"}));
+}
+
+#[test]
+fn a_file_that_the_checks_rewrite_can_be_named_and_then_counts_only_by_its_content() {
+    let sandbox = Sandbox::with_tasks(&(running("T1", "printf same > app/lock") + &passing("T2")));
+    sandbox.write("app/lock", "same");
+    sandbox.commit();
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    sandbox.run(&["gate", "--fresh"]).exits(3).prints("list it under `rewritten`");
+
+    sandbox.write("countersign.toml", "rewritten = ['lock']");
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    states(&sandbox, &["--fresh"], 0);
+    sandbox.write("app/lock", "other");
+    states(&sandbox, &["--fresh"], 3);
+}
+
+#[test]
+fn scratch_files_ignored_files_ticks_and_commits_are_no_edits() {
+    let busy = "date > scratch; rm scratch; date > built; sed -i '1s/ ]/x]/' tasks.md; git commit -qam Tick";
+    let sandbox = Sandbox::with_tasks(&running("T1", busy));
+    sandbox.write(".gitignore", "built");
+    sandbox.write("built", "");
+    sandbox.commit();
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    states(&sandbox, &["--fresh"], 0);
+}
