@@ -251,9 +251,9 @@ fn a_task_that_has_lost_its_marker_keeps_the_gate_closed() {
         states(&sandbox, &["--cycle", "1"], 0);
     }
 
-    sandbox.write("tasks.md", passing("T1.1") + "```\n" + &passing("T2.1"));
+    sandbox.write("tasks.md", passing("T1.1") + "\n```\n" + &passing("T2.1"));
     sandbox.run(&["gate"]).exits(2).says("close that fence");
-    sandbox.write("tasks.md", passing("T1.1") + "```\n" + &lost("[TETS]") + "```\n");
+    sandbox.write("tasks.md", passing("T1.1") + "\n```\n" + &lost("[TETS]") + "```\n");
     states(&sandbox, &[], 0);
     sandbox.write("more.md", lost("[TETS]"));
     sandbox.run(&["gate"]).exits(2).says("more.md:1");
