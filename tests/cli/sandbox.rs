@@ -155,6 +155,11 @@ impl Started {
         String::from_utf8_lossy(&fs::read(self.streams[0].path()).unwrap()).into_owned()
     }
 
+    pub(crate) fn wait_until_it_says(&self, text: &str) {
+        let said = || String::from_utf8_lossy(&fs::read(self.streams[1].path()).unwrap()).contains(text);
+        eventually(text, || said().then_some(()));
+    }
+
     pub(crate) fn signal(&self, signal: nix::sys::signal::Signal) {
         nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.child.id() as i32), signal).unwrap();
     }

@@ -1,8 +1,9 @@
 //! Tasks that start a real HTTP server and call it with curl.
 
 use crate::asserts::{holds, remarks};
-use crate::sandbox::{Sandbox, task};
+use crate::sandbox::{Sandbox, Started, task};
 use crate::terminal::Terminal;
+use nix::sys::signal::Signal;
 use serde_json::{Value, json};
 use std::net::TcpListener;
 
@@ -160,4 +161,58 @@ fn a_grandchild_lets_go_of_its_port_before_a_retry() {
     let result = waiting.wait().exits(0).json();
     assert_eq!((holds(&result), remarks(&result)), (json!([true]), "[]".to_owned()));
     sandbox.assert_nothing_is_left();
+}
+
+const CALLING: [&str; 3] = [START, "Action: `curl -s localhost:PORT/`", "Assert: Response status: 200"];
+
+/// Adds a task that takes `port` as `fields` say, and runs it as far as its checkpoint.
+fn holder(sandbox: &Sandbox, port: u16, fields: &[&str]) -> Started {
+    let fields = [fields, &["Human-Review: Is it healthy?"]].concat();
+    sandbox.write("holder.md", task("T2", &fields).replace("PORT", &port.to_string()));
+    let holder = sandbox.start(&["run", "holder.md", "--wait"]);
+    sandbox.wait_for_question("checkpoint");
+    holder
+}
+
+#[test]
+fn a_task_waits_for_a_port_that_another_run_has_or_is_about_to_open() {
+    let listens = "Assert: Console contains \"listening\" (within 80s)";
+    let not_yet =
+        ["Action: `sleep 600 # localhost:PORT` (background)", "Action: `true`", "Assert: Exit code 0"];
+    // The second names no address, and is known only by its process.
+    for fields in [&CALLING[..], &[START, listens], &not_yet] {
+        let (sandbox, port) = project(&[&CALLING[..], &[listens]].concat());
+        let holder = holder(&sandbox, port, fields);
+        let waiting = sandbox.start(&["run", "tasks.md"]);
+        waiting.wait_until_it_says(&format!("T1 waits for port {port}"));
+        assert_eq!(sandbox.history()[0]["started_at"], Value::Null);
+        let mut review = Terminal::review(&sandbox);
+        review.decides("approve");
+        holder.wait().exits(0);
+        waiting.wait().exits(0);
+    }
+}
+
+#[test]
+fn a_wait_for_a_port_can_be_stopped_and_ends_when_the_holder_is_killed() {
+    let (sandbox, port) = project(&CALLING);
+    let holder = holder(&sandbox, port, &CALLING);
+    let [stopped, waiting] = [(); 2].map(|()| sandbox.start(&["run", "tasks.md"]));
+    [&stopped, &waiting].iter().for_each(|run| run.wait_until_it_says("waits for port"));
+    stopped.signal(Signal::SIGINT);
+    stopped.wait().exits(3);
+    holder.signal(Signal::SIGKILL);
+    waiting.wait().exits(0);
+}
+
+#[test]
+fn a_task_that_computes_its_port_is_not_approved_on_another_runs_server() {
+    let (sandbox, port) = project(&[
+        "Setup: `at=PORT`",
+        "Action: `sleep 600` (background)",
+        "Action: `curl -s localhost:$at/`",
+        "Assert: Response status: 200",
+    ]);
+    let _holder = holder(&sandbox, port, &CALLING);
+    assert!(remarks(&run(&sandbox, 1)).contains("by another attempt or a Run button"));
 }

@@ -13,5 +13,6 @@ pub use diff::Diff;
 pub use picture::{Picture, PictureError};
 pub use process::{
     Exit, ExitCause, Family, Limits, Listener, Process, Spec, Status, Supervisor, become_supervisor_if_asked,
+    supervised_processes,
 };
 pub use redact::{BadPattern, Redactor, computes_a_secret, secret_assignments};

@@ -2,7 +2,7 @@
 
 use crate::output;
 use countersign_engine::{Result, RunEvent, RunHandle};
-use countersign_model::{Attempt, Question};
+use countersign_model::{Attempt, Check, Question};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::IsTerminal;
 use std::time::Duration;
@@ -27,6 +27,7 @@ pub(crate) async fn follow(
                 let Some(event) = event else { break };
                 match &event {
                     RunEvent::Started(check) => progress.set_message(output::cell(&check.name())),
+                    RunEvent::WaitingForPort(check, port) => progress.suspend(|| announce_wait(check, *port)),
                     RunEvent::Asking(attempt) => progress.suspend(|| announce_question(attempt)),
                     RunEvent::Concluded(attempt) => progress.inc(u64::from(attempt.retries.is_none())),
                     RunEvent::Decided(_) => {}
@@ -49,6 +50,13 @@ fn progress_bar(total: usize) -> ProgressBar {
         ProgressBar::new(total as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
     bar.enable_steady_tick(Duration::from_millis(120));
     bar
+}
+
+fn announce_wait(check: &Check, port: u16) {
+    output::note(&format!(
+        "{} waits for port {port}, which another attempt or a Run button has. Decide or stop that one, or press Ctrl-C.",
+        output::cell(&check.id)
+    ));
 }
 
 fn announce_question(attempt: &Attempt) {

@@ -22,8 +22,12 @@ pub(crate) fn create_private_file(path: &Path) -> Result<()> {
 
 /// Waits for the lock on `path`, which lasts as long as the file that is returned stays open.
 pub(crate) fn lock(path: &Path) -> Result<File> {
-    let file = File::options().mode(0o600).create(true).append(true).open(path);
-    file.and_then(|file| file.lock().map(|()| file)).map_err(StoreError::file(path))
+    let file = open_for_locking(path)?;
+    file.lock().map(|()| file).map_err(StoreError::file(path))
+}
+
+pub(crate) fn open_for_locking(path: &Path) -> Result<File> {
+    File::options().mode(0o600).create(true).append(true).open(path).map_err(StoreError::file(path))
 }
 
 /// Writes `path` so that a reader sees all of it or nothing.

@@ -5,6 +5,7 @@
 
 mod attempts;
 mod blobs;
+mod claims;
 mod console;
 mod error;
 mod export;
@@ -36,6 +37,7 @@ mod transaction;
 mod verify;
 mod views;
 
+pub use claims::Claim;
 pub use error::{Result, StoreError};
 pub use export::Shipment;
 pub use held::refuse_own_database;

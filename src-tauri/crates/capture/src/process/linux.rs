@@ -1,5 +1,6 @@
-//! Finding and signalling this process's descendants on Linux. Nothing else is ever signalled.
+//! Finding processes on Linux, and signalling this one's descendants. Nothing else is ever signalled.
 
+use super::helper::ARGUMENT;
 use nix::sys::signal::{Signal, kill};
 use nix::unistd::{Pid, getpid, setsid};
 use std::{fs, io};
@@ -25,6 +26,17 @@ pub(super) fn signal_group(group: Pid, signal: Signal) {
     let mut targets: Vec<Pid> = members.map(|entry| entry.pid).collect();
     targets.extend(below(&targets, &table));
     send(&targets, signal);
+}
+
+/// The ids of the processes that any run or Run button keeps, unless this process is itself one that it keeps.
+pub fn supervised_processes() -> Vec<i32> {
+    let is_helper = |entry: &&Entry| {
+        let arguments = fs::read(format!("/proc/{}/cmdline", entry.pid)).unwrap_or_default();
+        arguments.split(|&byte| byte == 0).nth(1) == Some(ARGUMENT.as_bytes())
+    };
+    let table = process_table();
+    let families = table.iter().filter(is_helper).map(|helper| below(&[helper.pid], &table));
+    families.filter(|family| !family.contains(&getpid())).flatten().map(Pid::as_raw).collect()
 }
 
 fn send(targets: &[Pid], signal: Signal) {

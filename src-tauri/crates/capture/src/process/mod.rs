@@ -18,5 +18,6 @@ mod supervisor;
 pub use child::{Exit, ExitCause, Limits, Listener, Process, Status};
 pub use family::Family;
 pub use helper::become_supervisor_if_asked;
+pub use linux::supervised_processes;
 pub use spec::Spec;
 pub use supervisor::Supervisor;

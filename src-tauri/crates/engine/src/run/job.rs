@@ -2,6 +2,7 @@
 
 use super::Execution;
 use countersign_model::{Adjustment, AttemptId, Check, Finish, Step};
+use std::collections::BTreeSet;
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -13,6 +14,11 @@ pub(crate) trait Runner: Send + Sync {
 
     /// Called for every job of a run before the first starts.
     fn queued(&self) {}
+
+    /// The loopback ports on which it may start a server. It waits until no other run has them.
+    fn ports(&self, _: &Execution) -> BTreeSet<u16> {
+        BTreeSet::new()
+    }
 
     /// Commands that it runs beyond those in the check's steps.
     fn other_commands(&self) -> Vec<String> {

@@ -5,6 +5,7 @@ mod conversation;
 mod enqueue;
 mod execution;
 mod job;
+mod port_turns;
 mod queue;
 mod recorder;
 mod scheduler;
@@ -54,6 +55,8 @@ impl RunOptions {
 #[derive(Clone, Debug)]
 pub enum RunEvent {
     Started(Arc<Check>),
+    /// The check cannot start while another run or a Run button has this port.
+    WaitingForPort(Arc<Check>, u16),
     /// The runner waits for the answer to the attempt's question.
     Asking(Box<Attempt>),
     /// The machine's part is over. Unless it was approved automatically, all its evidence is in the store.

@@ -3,7 +3,7 @@
 use super::context::{RunContext, Signal};
 use super::enqueue::enqueue;
 use super::queue::Queue;
-use super::{Execution, Job, RunEvent};
+use super::{Execution, Job, RunEvent, Runner};
 use crate::Result;
 use countersign_model::*;
 use countersign_store::Durability;
@@ -106,6 +106,22 @@ async fn carry_out(
     context.announce(RunEvent::Started(Arc::clone(&attempt.check)));
     let runner = Arc::clone(&job.runner);
     let execution = Execution::new(context, slot, job, attempt);
+    let finish = match execution.wait_for_ports(&runner.ports(&execution)).await? {
+        Some(_claims) => start(&execution, &*runner).await,
+        None => Finish::new(Ending::Stopped),
+    };
+    execution.conclude(finish, execution.run().launcher != Launcher::Window).await;
+    execution.console.flush();
+    execution.make_way();
+    execution.wait_for_decision().await;
+
+    let attempt = execution.recorder.attempt().clone();
+    let was_left_to_a_person = attempt.awaited;
+    Ok((slot, if was_left_to_a_person { execution.catch_up().await? } else { attempt }))
+}
+
+/// Records what the attempt starts on, and leaves the rest to its runner.
+async fn start(execution: &Execution, runner: &dyn Runner) -> Finish {
     let id = execution.recorder.attempt().id.clone();
     let source = execution.context.source().begin(id).clone();
     if source != execution.run().source {
@@ -117,16 +133,8 @@ async fn carry_out(
         execution.warn(None, format!("Watches `{glob}` matches no file"));
     }
 
-    let finish = match execution.project().root() {
-        root if root.is_dir() => runner.run(&execution).await,
+    match execution.project().root() {
+        root if root.is_dir() => runner.run(execution).await,
         root => Finish::because(Ending::Errored, format!("the project's folder {} is gone", root.display())),
-    };
-    execution.conclude(finish, execution.run().launcher != Launcher::Window).await;
-    execution.console.flush();
-    execution.make_way();
-    execution.wait_for_decision().await;
-
-    let attempt = execution.recorder.attempt().clone();
-    let was_left_to_a_person = attempt.awaited;
-    Ok((slot, if was_left_to_a_person { execution.catch_up().await? } else { attempt }))
+    }
 }

@@ -107,17 +107,17 @@ impl Task<'_> {
         else {
             return false;
         };
-        let taken = self.ports_of(next).into_iter().find(|port| ports::is_listening(port.number));
-        taken
-            .inspect(|port| {
-                let message = format!(
-                    "port {} was in use before this command started, so another program may answer there, \
-                     such as a server that an open attempt or a Run button keeps running",
-                    port.number
-                );
-                self.execution.warn(place.step(), message);
-            })
-            .is_some()
+        let mut taken = self.ports_of(next);
+        taken.retain(|port| ports::is_listening(port.number));
+        for &NamedPort { number, .. } in &taken {
+            let in_use = format!("port {number} was in use before this command started");
+            if ports::is_served_by_us(number) {
+                self.execution.fault(place.step(), format!("{in_use}, by another attempt or a Run button"));
+            } else {
+                self.execution.warn(place.step(), format!("{in_use}, so another program may answer there"));
+            }
+        }
+        !taken.is_empty()
     }
 
     fn ports_of(&self, command: &Command) -> Vec<NamedPort> {

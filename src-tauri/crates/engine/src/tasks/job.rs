@@ -3,6 +3,7 @@
 use crate::run::{Execution, Runner, Running};
 use crate::{Job, tasks};
 use countersign_model::{Check, Classification, Ending, Finish, Step};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) fn task_job(check: Check) -> Job {
@@ -17,23 +18,37 @@ impl Runner for TaskRunner {
             if execution.check.is_done_by_hand() && execution.borrowed_setup.is_empty() {
                 // Its steps are answered at the checkpoint, which needs no runner and so outlasts a restart.
                 Finish::new(Ending::Completed)
-            } else if execution.check.has_manual_step() && !execution.run().attended {
+            } else if is_deferred(execution) {
                 Finish::new(Ending::Deferred)
             } else {
                 tasks::run(execution).await
             }
         })
     }
+
+    fn ports(&self, execution: &Execution) -> BTreeSet<u16> {
+        if is_deferred(execution) { BTreeSet::new() } else { served_ports(&execution.check) }
+    }
+}
+
+fn is_deferred(execution: &Execution) -> bool {
+    execution.check.has_manual_step() && !execution.run().attended
 }
 
 /// A task's processes stay alive while it waits for a person. Another task must not mistake that server
 /// for its own, nor take a picture of that window.
 fn locks(check: &Check) -> Vec<String> {
-    if !check.steps.iter().filter_map(Step::command).any(|command| command.background) {
-        return Vec::new();
-    }
+    let shows_a_window = keeps_a_process(check) && check.classification == Classification::Gui;
+    let ports = served_ports(check).into_iter().map(|port| format!("port {port}"));
+    ports.chain(shows_a_window.then(|| "screen".to_owned())).collect()
+}
+
+fn served_ports(check: &Check) -> BTreeSet<u16> {
     // Often only a manual step names the server's address.
-    let ports = check.steps.iter().flat_map(|step| tasks::ports::named_in(&step.text));
-    let ports = ports.map(|port| format!("port {}", port.number));
-    ports.chain((check.classification == Classification::Gui).then(|| "screen".to_owned())).collect()
+    let steps = if keeps_a_process(check) { check.steps.as_slice() } else { &[] };
+    steps.iter().flat_map(|step| tasks::ports::named_in(&step.text)).map(|port| port.number).collect()
+}
+
+fn keeps_a_process(check: &Check) -> bool {
+    check.steps.iter().filter_map(Step::command).any(|command| command.background)
 }

@@ -1,7 +1,10 @@
-//! The loopback ports that a command names, and whether something listens on them.
+//! The loopback ports that a command names, and who listens on them.
 
+use countersign_capture::supervised_processes;
 use regex::Regex;
+use std::fs;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, TcpStream};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -26,23 +29,35 @@ pub(crate) fn named_in(script: &str) -> Vec<NamedPort> {
 
 /// Asks the kernel where it can: a trial connection would use up a server that accepts only one.
 pub(super) fn is_listening(port: u16) -> bool {
-    let Ok(table) = std::fs::read_to_string("/proc/net/tcp") else {
-        let hosts = [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()];
-        return hosts.into_iter().any(|host| {
-            TcpStream::connect_timeout(&(host, port).into(), Duration::from_millis(200)).is_ok()
-        });
-    };
-    has_listener(&table, port)
-        || std::fs::read_to_string("/proc/net/tcp6").is_ok_and(|table| has_listener(&table, port))
+    let accepts = |host| TcpStream::connect_timeout(&(host, port).into(), Duration::from_millis(200)).is_ok();
+    match listeners(port) {
+        Some(sockets) => !sockets.is_empty(),
+        None => [IpAddr::from(Ipv4Addr::LOCALHOST), Ipv6Addr::LOCALHOST.into()].into_iter().any(accepts),
+    }
 }
 
-fn has_listener(table: &str, port: u16) -> bool {
+/// Whether what listens there was started by an attempt or a Run button, in any of our processes.
+pub(crate) fn is_served_by_us(port: u16) -> bool {
+    let sockets = listeners(port).unwrap_or_default();
+    let has_one = |pid| {
+        let mut open = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+        open.any(|descriptor| descriptor.path().read_link().is_ok_and(|target| sockets.contains(&target)))
+    };
+    !sockets.is_empty() && supervised_processes().into_iter().any(has_one)
+}
+
+/// The sockets that listen on `port`, named as the links to them are. None if the kernel does not say.
+fn listeners(port: u16) -> Option<Vec<PathBuf>> {
     const LISTENING: &str = "0A";
+    let tables =
+        [fs::read_to_string("/proc/net/tcp").ok()?, fs::read_to_string("/proc/net/tcp6").unwrap_or_default()];
     let port = format!(":{port:04X}");
-    table.lines().any(|row| {
+    let sockets = tables.iter().flat_map(|table| table.lines()).filter_map(|row| {
         let mut columns = row.split_whitespace();
-        columns.nth(1).is_some_and(|local| local.ends_with(&port)) && columns.nth(1) == Some(LISTENING)
-    })
+        let (local, state, inode) = (columns.nth(1)?, columns.nth(1)?, columns.nth(5)?);
+        (local.ends_with(&port) && state == LISTENING).then(|| format!("socket:[{inode}]").into())
+    });
+    Some(sockets.collect())
 }
 
 #[cfg(test)]
@@ -61,6 +76,7 @@ mod tests {
         let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         assert!(is_listening(listener.local_addr().unwrap().port()));
+        assert!(!is_served_by_us(listener.local_addr().unwrap().port()));
         assert!(listener.accept().is_err());
     }
 }
