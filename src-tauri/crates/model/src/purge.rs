@@ -27,6 +27,8 @@ pub enum PurgeSubject {
         image: Digest,
         replacement: Digest,
     },
+    /// Those of all the earlier purges, where an import has met them again.
+    Earlier,
 }
 
 /// Enough to recognise a text, so that a later import can be cleaned of it, and too little to read it.
@@ -52,19 +54,36 @@ impl TextPrint {
         let hint = hint(bytes.iter().fold(0, |hash, &byte| rolled(hash, byte)));
         Some(Self { length: bytes.len().try_into().ok()?, hint, digest: salted(&salt, bytes), salt })
     }
+}
 
-    pub fn hunt(&self) -> Hunt<'_> {
-        Hunt { print: self, windows: HashMap::new(), found: BTreeMap::new() }
+/// Texts that are all looked for in one reading. It takes a rolling hash for each length, not for each text.
+pub struct TextPrints(Vec<Vec<TextPrint>>);
+
+impl FromIterator<TextPrint> for TextPrints {
+    fn from_iter<T: IntoIterator<Item = TextPrint>>(prints: T) -> Self {
+        let mut prints = Vec::from_iter(prints);
+        prints.sort_by_key(|print| (print.length, print.hint));
+        Self(prints.chunk_by(|one, other| one.length == other.length).map(<[_]>::to_vec).collect())
+    }
+}
+
+impl TextPrints {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
-    /// None if `text` does not hold it.
+    pub fn hunt(&self) -> Hunt<'_> {
+        Hunt { prints: self, windows: HashMap::new(), found: BTreeMap::new() }
+    }
+
+    /// None if `text` holds none of them.
     pub fn masked(&self, text: &[u8]) -> Option<Vec<u8>> {
         let mut hunt = self.hunt();
         hunt.read(Spot::default(), Stream::Stdout, text);
         hunt.finds().into_values().next().map(|find| find.mask(text))
     }
 
-    /// Whether `text` held it.
+    /// Whether `text` held any.
     pub fn mask_in(&self, text: &mut String) -> bool {
         self.masked(text.as_bytes())
             .map(|masked| *text = String::from_utf8_lossy(&masked).into_owned())
@@ -93,9 +112,10 @@ pub struct Spot {
 
 /// A search through the pieces of a text. It finds what is split between pieces, or by colour codes.
 pub struct Hunt<'a> {
-    print: &'a TextPrint,
-    /// One for each stream as it reads, and one for all bytes as they are: a link's address is inside its escape.
-    windows: HashMap<Option<Stream>, Window>,
+    prints: &'a TextPrints,
+    /// For each length, one for each stream as it reads, and one for all bytes as they are: a link's address is
+    /// inside its escape.
+    windows: HashMap<(u32, Option<Stream>), Window>,
     found: BTreeMap<usize, Find>,
 }
 
@@ -112,10 +132,12 @@ pub struct Find(BTreeSet<usize>);
 
 impl Hunt<'_> {
     pub fn read(&mut self, start: Spot, stream: Stream, text: &[u8]) {
-        self.slide(None, start, text);
-        for visible in anstream::adapter::strip_bytes(text) {
-            let offset = start.offset + (visible.as_ptr().addr() - text.as_ptr().addr());
-            self.slide(Some(stream), Spot { offset, ..start }, visible);
+        for prints in &self.prints.0 {
+            self.slide(prints, None, start, text);
+            for visible in anstream::adapter::strip_bytes(text) {
+                let offset = start.offset + (visible.as_ptr().addr() - text.as_ptr().addr());
+                self.slide(prints, Some(stream), Spot { offset, ..start }, visible);
+            }
         }
     }
 
@@ -124,20 +146,23 @@ impl Hunt<'_> {
         self.found
     }
 
-    fn slide(&mut self, lane: Option<Stream>, start: Spot, text: &[u8]) {
-        let (print, window) = (self.print, self.windows.entry(lane).or_default());
-        let weight_of_oldest = HASH_BASE.wrapping_pow(print.length);
+    /// `prints` are of one length, and in the order of their hints.
+    fn slide(&mut self, prints: &[TextPrint], lane: Option<Stream>, start: Spot, text: &[u8]) {
+        let length = prints[0].length;
+        let window = self.windows.entry((length, lane)).or_default();
+        let weight_of_oldest = HASH_BASE.wrapping_pow(length);
         for (offset, &byte) in (start.offset..).zip(text).filter(|(_, byte)| !byte.is_ascii_control()) {
-            if window.bytes.len() == print.length as usize
+            if window.bytes.len() == length as usize
                 && let Some((oldest, _)) = window.bytes.pop_front()
             {
                 window.hash = window.hash.wrapping_sub(weight_of_oldest.wrapping_mul(oldest.into()));
             }
             window.bytes.push_back((byte, Spot { offset, ..start }));
             window.hash = rolled(window.hash, byte);
-            if hint(window.hash) == print.hint
-                && salted(&print.salt, window.bytes.iter().map(|&(byte, _)| byte)) == print.digest
-            {
+            let (hint, read) = (hint(window.hash), || window.bytes.iter().map(|&(byte, _)| byte));
+            let from = prints.partition_point(|print| print.hint < hint);
+            let mut hinted = prints[from..].iter().take_while(|print| print.hint == hint);
+            if hinted.any(|print| salted(&print.salt, read()) == print.digest) {
                 for (_, spot) in &window.bytes {
                     self.found.entry(spot.piece).or_default().0.insert(spot.offset);
                 }
@@ -166,10 +191,20 @@ impl Find {
 mod tests {
     use super::*;
 
-    fn purged(secret: &str, text: &str) -> String {
+    fn prints(secrets: &str) -> TextPrints {
+        secrets.split(' ').map(|secret| TextPrint::of(secret).unwrap()).collect()
+    }
+
+    fn purged(secrets: &str, text: &str) -> String {
         let mut text = text.to_owned();
-        TextPrint::of(secret).unwrap().mask_in(&mut text);
+        prints(secrets).mask_in(&mut text);
         text
+    }
+
+    #[test]
+    fn texts_of_any_lengths_are_found_together() {
+        let masked = purged("plum pear walnut figs nuts", "pear, walnuts, plum, lime, figs");
+        assert_eq!(masked, "[purged], [purged], [purged], lime, [purged]");
     }
 
     #[test]
@@ -189,10 +224,10 @@ mod tests {
 
     #[test]
     fn a_text_is_found_across_pieces_and_lines_of_another_stream() {
-        let print = TextPrint::of("opensesame").unwrap();
+        let prints = prints("opensesame");
         let pieces =
             [(Stream::Stdout, "say open\n"), (Stream::Stderr, "slow\n"), (Stream::Stdout, "sesame\n")];
-        let mut hunt = print.hunt();
+        let mut hunt = prints.hunt();
         for (piece, (stream, text)) in pieces.iter().enumerate() {
             hunt.read(Spot { piece, offset: 0 }, *stream, text.as_bytes());
         }

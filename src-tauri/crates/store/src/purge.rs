@@ -1,8 +1,9 @@
 //! Purges as records: making one, and repeating those that an import meets.
 
+use crate::scrub::Unwanted;
 use crate::{Reader, Result, Scrubbed, Writer};
 use countersign_model::*;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// Stands where an image was purged and nothing was given in its place.
 pub const PURGED_IMAGE: &[u8] = include_bytes!("purged.png");
@@ -39,7 +40,7 @@ impl Reader<'_> {
 impl Writer<'_> {
     /// Removes `subject` from every record, and records that. Follow it with [`crate::Store::wipe`].
     pub fn purge(&mut self, reviewer: &str, subject: PurgeSubject) -> Result<Scrubbed> {
-        let scrubbed = self.scrub(&subject, 0)?;
+        let scrubbed = self.scrub(&Unwanted::of([&subject]), 0)?;
         let purge = Purge { reviewer: reviewer.to_owned(), subject, rewrites: scrubbed.rewrites.clone() };
         self.append(&Entry::Purged(purge))?;
         self.drop_unneeded_blobs()?;
@@ -49,41 +50,39 @@ impl Writer<'_> {
     /// Applies the purges that arrived after `position` to everything, and the others to what arrived with them.
     ///
     /// Whether it rewrote anything. If so, follow it with [`crate::Store::wipe`].
-    pub fn repeat_purges(&mut self, position: i64) -> Result<bool> {
-        let (purges, known) = (self.purges()?, self.rewrites()?);
-        let (mut done, mut has_rewritten) = (Vec::new(), false);
-        for (arrived, purge) in &purges {
-            if done.contains(&&purge.subject) {
-                continue;
-            }
-            done.push(&purge.subject);
-            let subject = self.with_stored_replacement(&purge.subject, &purges)?;
-            let mut rewrites = self.scrub(&subject, if *arrived > position { 0 } else { position })?.rewrites;
+    pub fn repeat_purges(&mut self, reviewer: &str, position: i64) -> Result<bool> {
+        let purges = self.purges()?;
+        if purges.is_empty() {
+            return Ok(false);
+        }
+        let (known, replacements) = (self.rewrites()?, self.last_replacements(&purges)?);
+        let (arrived, others): (Vec<_>, Vec<_>) = purges.iter().partition(|(at, _)| *at > position);
+        let mut has_rewritten = false;
+        for (purges, after) in [(others, position), (arrived, 0)] {
+            let mut unwanted = Unwanted::of(purges.into_iter().map(|(_, purge)| &purge.subject));
+            unwanted.images.iter_mut().for_each(|(image, last)| last.clone_from(&replacements[image]));
+            let mut rewrites = self.scrub(&unwanted, after)?.rewrites;
             has_rewritten |= !rewrites.is_empty();
             rewrites.retain(|rewrite| !known.contains(rewrite));
             if !rewrites.is_empty() {
-                self.append(&Entry::Purged(Purge { rewrites, ..purge.clone() }))?;
+                let (reviewer, subject) = (reviewer.to_owned(), PurgeSubject::Earlier);
+                self.append(&Entry::Purged(Purge { reviewer, subject, rewrites }))?;
             }
         }
-        if !purges.is_empty() {
-            self.drop_unneeded_blobs()?;
-        }
+        self.drop_unneeded_blobs()?;
         Ok(has_rewritten)
     }
 
-    /// An image's replacement may have been replaced in its turn, or never sent here.
-    fn with_stored_replacement(
-        &self,
-        subject: &PurgeSubject,
-        purges: &[(i64, Purge)],
-    ) -> Result<PurgeSubject> {
-        let PurgeSubject::Image { image, replacement } = subject else { return Ok(subject.clone()) };
-        let last = purges.iter().fold(replacement, |current, (_, purge)| match &purge.subject {
-            PurgeSubject::Image { image, replacement } if image == current => replacement,
-            _ => current,
-        });
-        let replacement =
-            if self.has_blob(last)? { last.clone() } else { self.put_blob(PURGED_IMAGE.to_vec())? };
-        Ok(PurgeSubject::Image { image: image.clone(), replacement })
+    /// What stands for each purged image. Its replacement may have been replaced in its turn, or never sent here.
+    fn last_replacements(&self, purges: &[(i64, Purge)]) -> Result<HashMap<Digest, Digest>> {
+        let mut replacements = HashMap::new();
+        for (_, purge) in purges.iter().rev() {
+            let PurgeSubject::Image { image, replacement } = &purge.subject else { continue };
+            let last: &Digest = replacements.get(replacement).unwrap_or(replacement);
+            let stored =
+                if self.has_blob(last)? { last.clone() } else { self.put_blob(PURGED_IMAGE.to_vec())? };
+            replacements.insert(image.clone(), stored);
+        }
+        Ok(replacements)
     }
 }

@@ -1,4 +1,4 @@
-//! Rewriting records and blobs so that a text or an image is gone from them.
+//! Rewriting records and blobs so that texts and images are gone from them.
 
 use crate::records::{RECORD_COLUMNS, StoredRecord, Walk};
 use crate::{Result, StoreError, Writer};
@@ -27,6 +27,29 @@ impl Scrubbed {
     }
 }
 
+/// What one pass over the records removes.
+pub(crate) struct Unwanted {
+    texts: TextPrints,
+    /// Each with its replacement.
+    pub(crate) images: HashMap<Digest, Digest>,
+}
+
+impl Unwanted {
+    pub(crate) fn of<'a>(subjects: impl IntoIterator<Item = &'a PurgeSubject>) -> Self {
+        let (mut texts, mut images) = (Vec::new(), HashMap::new());
+        for subject in subjects {
+            match subject {
+                PurgeSubject::Text(print) => texts.push(print.clone()),
+                PurgeSubject::Image { image, replacement } => {
+                    _ = images.insert(image.clone(), replacement.clone())
+                }
+                PurgeSubject::Earlier => {}
+            }
+        }
+        Self { texts: texts.into_iter().collect(), images }
+    }
+}
+
 /// A blob as it is after a purge.
 #[derive(Clone)]
 struct Cleaned {
@@ -37,19 +60,17 @@ struct Cleaned {
 
 impl Writer<'_> {
     /// In the records after position `after`.
-    pub(crate) fn scrub(&mut self, subject: &PurgeSubject, after: i64) -> Result<Scrubbed> {
+    pub(crate) fn scrub(&mut self, Unwanted { texts, images }: &Unwanted, after: i64) -> Result<Scrubbed> {
         let mut scrubbed = Scrubbed { vouched_for: self.rewrites()?, ..Scrubbed::default() };
-        match subject {
-            PurgeSubject::Text(print) => {
-                self.scrub_consoles(print, after, &mut scrubbed)?;
-                self.scrub_texts(print, after, &mut scrubbed)?;
-                if scrubbed.records() > 0 {
-                    self.clear_search_index()?;
-                }
+        if !texts.is_empty() {
+            self.scrub_consoles(texts, after, &mut scrubbed)?;
+            self.scrub_texts(texts, after, &mut scrubbed)?;
+            if scrubbed.records() > 0 {
+                self.clear_search_index()?;
             }
-            PurgeSubject::Image { image, replacement } => {
-                self.scrub_image(image, replacement, after, &mut scrubbed)?;
-            }
+        }
+        if !images.is_empty() {
+            self.scrub_images(images, after, &mut scrubbed)?;
         }
         if scrubbed.reaches_all_views {
             self.rebuild_views()?;
@@ -57,7 +78,7 @@ impl Writer<'_> {
         Ok(scrubbed)
     }
 
-    fn scrub_consoles(&mut self, print: &TextPrint, after: i64, scrubbed: &mut Scrubbed) -> Result<()> {
+    fn scrub_consoles(&mut self, prints: &TextPrints, after: i64, scrubbed: &mut Scrubbed) -> Result<()> {
         let attempts = "SELECT DISTINCT attempt FROM chunks WHERE record > ?";
         let chunks = format!(
             "SELECT {RECORD_COLUMNS} FROM records WHERE position IN (SELECT record FROM chunks WHERE attempt = ?)
@@ -65,7 +86,7 @@ impl Writer<'_> {
         );
         for (attempt,) in self.rows::<(String,)>(attempts, [after])? {
             let records: Vec<StoredRecord> = self.rows(&chunks, [&attempt])?;
-            self.scrub_console(&attempt.into(), &records, print, scrubbed)?;
+            self.scrub_console(&attempt.into(), &records, prints, scrubbed)?;
         }
         Ok(())
     }
@@ -75,10 +96,10 @@ impl Writer<'_> {
         &mut self,
         attempt: &AttemptId,
         chunks: &[StoredRecord],
-        print: &TextPrint,
+        prints: &TextPrints,
         scrubbed: &mut Scrubbed,
     ) -> Result<()> {
-        let mut hunt = print.hunt();
+        let mut hunt = prints.hunt();
         for (piece, record) in chunks.iter().enumerate() {
             let (chunk, text) = self.chunk_at(record.position)?;
             let (mut streams, mut offset) = (chunk.spans_by_line().map(|span| span.stream), 0);
@@ -101,11 +122,11 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn scrub_texts(&mut self, print: &TextPrint, after: i64, scrubbed: &mut Scrubbed) -> Result<()> {
+    fn scrub_texts(&mut self, prints: &TextPrints, after: i64, scrubbed: &mut Scrubbed) -> Result<()> {
         let (mut walk, mut cleaned_blobs) = (Walk::after(after), HashMap::new());
         while let Some((record, mut entry)) = walk.next(self)? {
-            let mut is_changed = mask_all(print, &mut entry);
-            let cleaned = self.clean_blob_of(&entry, print, &mut cleaned_blobs)?;
+            let mut is_changed = mask_all(prints, &mut entry);
+            let cleaned = self.clean_blob_of(&entry, prints, &mut cleaned_blobs)?;
             match (&mut entry, cleaned.clone()) {
                 (Entry::Attempt(_, Event::Queued(queued)), Some(new)) if new.digest != queued.check => {
                     (queued.check, is_changed) = (new.digest, true);
@@ -119,7 +140,7 @@ impl Writer<'_> {
                 self.rewrite(&record, &entry, scrubbed)?;
             }
             let is_kept = cleaned.is_some_and(|blob| blob.still_holds_text)
-                || print.masked(&serde_json::to_vec(&entry)?).is_some();
+                || prints.masked(&serde_json::to_vec(&entry)?).is_some();
             scrubbed.kept_in_names += usize::from(is_kept);
         }
         Ok(())
@@ -129,56 +150,61 @@ impl Writer<'_> {
     fn clean_blob_of(
         &self,
         entry: &Entry,
-        print: &TextPrint,
+        prints: &TextPrints,
         known: &mut HashMap<Digest, Cleaned>,
     ) -> Result<Option<Cleaned>> {
-        type Clean = fn(&TextPrint, &[u8]) -> Result<Option<Vec<u8>>>;
+        type Clean = fn(&TextPrints, &[u8]) -> Result<Option<Vec<u8>>>;
         let (digest, clean): (_, Clean) = match entry {
             Entry::Attempt(_, Event::Queued(queued)) => (&queued.check, masked_json::<Check>),
             Entry::Attempt(_, Event::Attached(Evidence { blob, kind: EvidenceKind::Detail, .. })) => {
                 (blob, masked_json::<serde_json::Value>)
             }
             Entry::Attempt(_, Event::Attached(Evidence { blob, kind: EvidenceKind::Text, .. })) => {
-                (blob, |print, text| Ok(print.masked(text)))
+                (blob, |prints, text| Ok(prints.masked(text)))
             }
             _ => return Ok(None),
         };
         if !known.contains_key(digest)
             && let Some(bytes) = self.blob(digest)?
         {
-            let masked = clean(print, &bytes)?;
+            let masked = clean(prints, &bytes)?;
             let kept = masked.as_ref().unwrap_or(&bytes);
-            let (size, still_holds_text) = (kept.len() as u64, print.masked(kept).is_some());
+            let (size, still_holds_text) = (kept.len() as u64, prints.masked(kept).is_some());
             let new = masked.map_or_else(|| Ok(digest.clone()), |masked| self.put_blob(masked))?;
             known.insert(digest.clone(), Cleaned { digest: new, size, still_holds_text });
         }
         Ok(known.get(digest).cloned())
     }
 
-    fn scrub_image(
+    fn scrub_images(
         &mut self,
-        image: &Digest,
-        replacement: &Digest,
+        images: &HashMap<Digest, Digest>,
         after: i64,
         scrubbed: &mut Scrubbed,
     ) -> Result<()> {
         let query = format!(
             "SELECT {RECORD_COLUMNS} FROM records
-             WHERE position > ? AND kind IN ('attached', 'marked_up') AND instr(body, ?)"
+             WHERE position > ? AND (kind = 'marked_up'
+                                     OR kind = 'attached' AND body ->> '$.attempt[1].attached.kind.type' = 'image')
+               AND body IS NOT NULL"
         );
-        let png = self.required_blob(replacement)?;
-        let (width, height) = png_size(&png)
-            .ok_or_else(|| StoreError::Damaged(format!("blob {replacement} should be a PNG")))?;
-        for record in self.rows::<StoredRecord>(&query, params![after, image.as_str()])? {
+        for record in self.rows::<StoredRecord>(&query, [after])? {
             let before = self.entry_at(record.position)?;
             let mut entry = before.clone();
             match &mut entry {
-                Entry::Attempt(_, Event::Attached(evidence)) if evidence.blob == *image => {
-                    let EvidenceKind::Image { origin, .. } = evidence.kind else { continue };
-                    evidence.kind = EvidenceKind::Image { width, height, origin };
-                    (evidence.blob, evidence.size) = (replacement.clone(), png.len() as u64);
+                Entry::Attempt(_, Event::Attached(Evidence { blob, size, kind, .. })) => {
+                    let (Some(replacement), EvidenceKind::Image { width, height, .. }) =
+                        (images.get(blob), kind)
+                    else {
+                        continue;
+                    };
+                    let png = self.required_blob(replacement)?;
+                    (*width, *height) = png_size(&png)
+                        .ok_or_else(|| StoreError::Damaged(format!("blob {replacement} should be a PNG")))?;
+                    (*blob, *size) = (replacement.clone(), png.len() as u64);
                 }
-                Entry::Attempt(_, Event::MarkedUp(markup)) if markup.image == *image => {
+                Entry::Attempt(_, Event::MarkedUp(markup)) => {
+                    let Some(replacement) = images.get(&markup.image) else { continue };
                     (markup.image, markup.rendered) = (replacement.clone(), replacement.clone());
                 }
                 _ => {}
@@ -208,16 +234,16 @@ impl Writer<'_> {
     }
 }
 
-fn mask_all(print: &TextPrint, content: &mut impl FreeText) -> bool {
+fn mask_all(prints: &TextPrints, content: &mut impl FreeText) -> bool {
     let mut is_changed = false;
-    content.edit_text(&mut |text| is_changed |= print.mask_in(text));
+    content.edit_text(&mut |text| is_changed |= prints.mask_in(text));
     is_changed
 }
 
 fn masked_json<T: FreeText + Serialize + DeserializeOwned>(
-    print: &TextPrint,
+    prints: &TextPrints,
     json: &[u8],
 ) -> Result<Option<Vec<u8>>> {
     let mut content: T = serde_json::from_slice(json)?;
-    Ok(mask_all(print, &mut content).then(|| serde_json::to_vec(&content)).transpose()?)
+    Ok(mask_all(prints, &mut content).then(|| serde_json::to_vec(&content)).transpose()?)
 }

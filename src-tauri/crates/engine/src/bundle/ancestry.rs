@@ -12,13 +12,23 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 type Peers<'a> = (CommitClaim<'a>, Vec<AttemptId>);
 
 pub(super) fn order_by_commits(project: &Project, writer: &mut Writer) -> Result<()> {
-    let mut ancestry = Ancestry { project, head: project.commit(), descendants: HashMap::new() };
+    let mut contested = Vec::new();
     for key in writer.attempted_keys()? {
         let attempts = writer.latest_attempts(&key)?;
-        for in_one_scope in peers_among(&attempts).chunk_by(|(one, _), (other, _)| one.scope == other.scope) {
+        if attempts.iter().any(|attempt| attempt.commit != attempts[0].commit) {
+            contested.push((key, attempts));
+        }
+    }
+    if contested.is_empty() {
+        return Ok(());
+    }
+    let commits = contested.iter().flat_map(|(_, attempts)| attempts).filter_map(|it| it.commit.as_deref());
+    let ancestry = Ancestry::among(commits.collect(), &project.history());
+    for (key, attempts) in &contested {
+        for in_one_scope in peers_among(attempts).chunk_by(|(one, _), (other, _)| one.scope == other.scope) {
             let steps = ancestry.steps(in_one_scope);
             if !steps.is_empty() {
-                writer.order(&key, &steps)?;
+                writer.order(key, &steps)?;
             }
         }
     }
@@ -36,34 +46,44 @@ fn peers_among(attempts: &[AttemptSummary]) -> Vec<Peers<'_>> {
     Vec::from_iter(peers)
 }
 
-/// Asks git once for each commit.
-struct Ancestry<'a> {
-    project: &'a Project,
-    head: Option<String>,
-    descendants: HashMap<String, HashSet<String>>,
+/// Those of some commits that lead to the present one. The others order nothing.
+struct Ancestry<'a>(HashMap<&'a str, Descent>);
+
+struct Descent {
+    /// Counted from the newest.
+    place: usize,
+    /// Their places. Along a line of commits they are one range.
+    descendants: RangeSet<usize>,
 }
 
-impl Ancestry<'_> {
+impl<'a> Ancestry<'a> {
+    /// `history` is as [`Project::history`] gives it.
+    fn among(mut commits: HashSet<&'a str>, history: &str) -> Self {
+        let (mut found, mut inherited) = (HashMap::new(), HashMap::<&str, RangeSet<usize>>::new());
+        for mut hashes in history.lines().map(|line| line.split(' ')) {
+            let hash = hashes.next().unwrap_or_default();
+            let mut descendants = inherited.remove(hash).unwrap_or_default();
+            if let Some(commit) = commits.take(hash) {
+                let place = found.len();
+                found.insert(commit, Descent { place, descendants: descendants.clone() });
+                descendants.insert(place..place + 1);
+            }
+            hashes
+                .for_each(|parent| inherited.entry(parent).or_default().extend(descendants.iter().cloned()));
+        }
+        Self(found)
+    }
+
     /// Which of `peers` came before which, the oldest first.
-    fn steps<'a>(&mut self, peers: &'a [Peers]) -> Vec<(&'a [AttemptId], &'a [AttemptId])> {
-        if peers.iter().all(|(claim, _)| claim.commit == peers[0].0.commit) {
-            return Vec::new();
-        }
-        for (CommitClaim { commit, .. }, _) in peers {
-            self.descendants
-                .entry((*commit).to_owned())
-                .or_insert_with(|| self.project.commits_since(commit));
-        }
-        let descendants = |claim: &CommitClaim| &self.descendants[claim.commit];
-        // A commit that does not lead to the present one orders nothing.
-        let leads_here =
-            |it: &CommitClaim| self.head.as_deref() == Some(it.commit) || !descendants(it).is_empty();
-        let mut peers: Vec<_> = peers.iter().filter(|(claim, _)| leads_here(claim)).collect();
-        peers.sort_by_cached_key(|(claim, _)| descendants(claim).len());
-        let links = fewest_links(&peers, |(earlier, _), (later, _)| {
-            earlier.gives_way_to(later) && descendants(earlier).contains(later.commit)
+    fn steps<'p>(&self, peers: &'p [Peers]) -> Vec<(&'p [AttemptId], &'p [AttemptId])> {
+        let placed =
+            peers.iter().filter_map(|(claim, ids)| Some((self.0.get(claim.commit)?, claim, ids.as_slice())));
+        let mut peers = Vec::from_iter(placed);
+        peers.sort_by_key(|(descent, ..)| descent.place);
+        let links = fewest_links(&peers, |(descent, earlier, _), (Descent { place, .. }, later, _)| {
+            earlier.gives_way_to(later) && descent.descendants.contains(place)
         });
-        links.into_iter().map(|(earlier, later)| (earlier.1.as_slice(), later.1.as_slice())).collect()
+        links.into_iter().map(|(earlier, later)| (earlier.2, later.2)).collect()
     }
 }
 
@@ -91,6 +111,16 @@ fn fewest_links<T>(newest_first: &[T], mut precedes: impl FnMut(&T, &T) -> bool)
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn commits_descend_through_merges_and_through_those_that_were_not_tried() {
+        let history = "merge left right\nright between\nbetween fork\nleft fork\nfork root\nroot";
+        let Ancestry(found) =
+            Ancestry::among(["merge", "left", "right", "fork", "elsewhere"].into(), history);
+        let descendants = |commit| Vec::from_iter(found[commit].descendants.iter().cloned().flatten());
+        assert_eq!(["merge", "right", "left", "fork"].map(descendants), [&[][..], &[0], &[0], &[0, 1, 2]]);
+        assert_eq!(found.len(), 4);
+    }
 
     #[test]
     fn a_line_of_commits_needs_one_link_for_each() {

@@ -28,7 +28,8 @@ impl Desk {
             // One at a time, since there may be more of them than a process can have open.
             let imported = paths.iter().map(|path| take_in(writer, &mut Bundle::open(path)?));
             let imported = imported.collect::<Result<Vec<_>, _>>()?;
-            let has_purged = writer.last_position()? > before && writer.repeat_purges(before)?;
+            let has_purged =
+                writer.last_position()? > before && writer.repeat_purges(&self.reviewer(), before)?;
             writer.complete_views()?;
             order_by_commits(&self.project, writer)?;
             Ok((imported, has_purged))

@@ -86,6 +86,13 @@ impl Project {
         listed.flatten().unwrap_or_default().lines().map(str::to_owned).collect()
     }
 
+    /// A line for the present commit and for each that it descends from: its hash, then those of its parents.
+    /// No commit comes before its children.
+    pub(crate) fn history(&self) -> String {
+        let arguments = ["rev-list", "--topo-order", "--parents", "HEAD", "--"];
+        self.repository.as_ref().and_then(|_| self.ask_git(&arguments)).unwrap_or_default()
+    }
+
     pub(crate) fn has_branch(&self, name: &str) -> bool {
         self.ask_git(&["show-ref", "--verify", &format!("refs/heads/{name}")]).is_some()
     }

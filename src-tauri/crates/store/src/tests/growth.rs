@@ -130,3 +130,29 @@ fn a_console_that_came_a_line_at_a_time() {
         assert_eq!(store.search("walnut", false, 10).unwrap()[0].line, Some(0));
     });
 }
+
+#[test]
+fn many_purges_that_meet_many_records() {
+    assert_in_step(|store, size| {
+        let secrets = Vec::from_iter((0..size).map(|number| format!("walnut-{number:03}")));
+        write(store, |writer| {
+            for secret in &secrets {
+                let id = attempt(writer, Scope::default())?;
+                writer.append(&Entry::Attempt(id, Event::BuildChanged(Some(secret.clone()))))?;
+                let (image, replacement) = (Digest::of(secret.as_bytes()), Digest::of(b""));
+                let text = PurgeSubject::Text(TextPrint::of(secret).unwrap());
+                for subject in [text, PurgeSubject::Image { image, replacement }] {
+                    writer.append(&Entry::Purged(Purge {
+                        reviewer: "Ada".into(),
+                        subject,
+                        rewrites: Vec::new(),
+                    }))?;
+                }
+            }
+            Ok(())
+        });
+        assert!(write(store, |writer| writer.repeat_purges("Ben", 0)));
+        let attempts = store.read(|reader| reader.recent_attempts(&check().key, 1000)).unwrap();
+        assert_eq!(attempts.iter().filter(|it| it.scope.build.as_deref() == Some("[purged]")).count(), size);
+    });
+}
