@@ -140,15 +140,6 @@ fn tests_that_no_runner_takes_are_listed_and_prose_in_a_fence_is_no_doctest() {
 }
 
 #[test]
-fn a_pass_says_which_tests_no_runner_took() {
-    let sandbox = project(&[("test_a.sh", "true"), ("test/cart.js", "it('adds', () => {})")]);
-    sandbox.run(&["suite"]).exits(0).prints("PASS\nLEFT_OUT: test/cart.js (no runner is known");
-    sandbox
-        .run(&["show", sandbox.history()[0]["attempt"].as_str().unwrap()])
-        .prints("left out: test/cart.js");
-}
-
-#[test]
 fn tests_are_found_as_their_runners_would_find_them() {
     let sandbox = project(&[
         ("t/bats-e2e/buys.bats", ""),

@@ -76,7 +76,39 @@ fn jest_starts_as_the_packages_test_script_starts_it() {
             ("api/b.test.js", FAILING),
         ],
     );
-    sandbox.run(&["suite"]).exits(0).prints("PASS\nLEFT_OUT: api/b.test.js (passed over");
+    sandbox.run(&["suite"]).exits(0).prints("LEFT_OUT: api/b.test.js (passed over");
+    assert_eq!(gate(&sandbox), ["unit waiting"]);
+}
+
+#[test]
+fn what_a_runner_is_set_to_ignore_needs_a_person_only_if_a_second_configuration_may_take_it() {
+    let runners = [
+        ("jest", "module.exports = { testPathIgnorePatterns: ['/slow/'] }"),
+        ("vitest", "module.exports = { test: { globals: true, exclude: ['slow/**', 'node_modules'] } }"),
+    ];
+    for (runner, config) in runners {
+        let file = format!("{runner}.config.cjs");
+        let sandbox =
+            node_project("{}", &[(&file, config), ("a.test.js", PASSING), ("slow/b.test.js", FAILING)]);
+        sandbox
+            .run(&["suite"])
+            .exits(0)
+            .prints("PASS\nLEFT_OUT: slow/b.test.js (their runner is set to ignore");
+        assert_eq!(gate(&sandbox), ["unit approved"], "{runner}");
+
+        sandbox.write(&format!("{runner}.slow.config.cjs"), "module.exports = {}");
+        suite(&sandbox, &[]).exits(0);
+        sandbox.run(&["gate"]).exits(3).prints("nothing ran slow/b.test.js");
+    }
+}
+
+#[test]
+fn a_runner_that_takes_none_of_its_files_is_not_hidden_by_anothers_pass() {
+    let config = "module.exports = { test: { include: ['src/**/*.test.js'] } }";
+    let sandbox =
+        node_project("{}", &[("vitest.config.cjs", config), ("a.test.js", FAILING), ("test_a.sh", "true")]);
+    assert_eq!(left_out(&suite(&sandbox, &[]).exits(0).json()), "a.test.js");
+    assert_eq!(gate(&sandbox), ["unit waiting"]);
 }
 
 #[test]

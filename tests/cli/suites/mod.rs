@@ -4,6 +4,7 @@ mod categories;
 mod errors;
 mod ingest;
 mod javascript;
+mod omissions;
 mod python;
 mod results;
 mod runners;

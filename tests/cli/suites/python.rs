@@ -141,3 +141,23 @@ fn without_a_unit_category_the_first_one_takes_what_only_pytest_finds() {
     ]);
     assert_counts(&result_of(&suite(&sandbox, &[]).exits(1).json(), "integration"), [1, 1, 0]);
 }
+
+#[test]
+fn only_the_tests_that_pytest_was_not_told_to_ignore_need_a_person() {
+    let (passes, fails) = ("def test_it(): pass\n", "def test_it(): assert 0\n");
+    let sandbox = python_project(&[
+        ("pytest.ini", "[pytest]\nnorecursedirs = old .*\n"),
+        ("old/test_a.py", fails),
+        ("app/tests.py", "# Create your tests here.\n"),
+        ("tests/conftest.py", "collect_ignore = [f'test_{name}.py' for name in ['windows']]\n"),
+        ("tests/test_windows.py", fails),
+        ("tests/test_helpers.py", "def build(): pass\n"),
+        ("tests/test_api.py", passes),
+    ]);
+    assert_eq!(left_out(&suite(&sandbox, &[]).exits(0).json()), "old/test_a.py, tests/test_windows.py");
+    assert_eq!(gate(&sandbox), ["unit approved"]);
+
+    sandbox.write("app/tests.py", "class Cart(TestCase):\n    def test_it(self): self.fail()\n");
+    suite(&sandbox, &[]).exits(0);
+    sandbox.run(&["gate"]).exits(3).prints("nothing ran app/tests.py (");
+}

@@ -847,7 +847,7 @@ imported: boolean, host: string, worktree: string, worktree_id: WorktreeId, bran
 
 export type SetupChoice = { id: string, title: string, };
 
-export type Severity = "warning" | "fault";
+export type Severity = "warning" | "doubt" | "fault";
 
 /**
  * Part `index` of `count`, counted from 1.

@@ -14,6 +14,7 @@ pub enum CheckpointReason {
     Blocked(Option<String>),
     FailedAsserts(Tally),
     Fault(String),
+    Doubt(String),
     Classified(Classification, String),
     ManualStep,
     OpenAsserts(Tally),
@@ -44,12 +45,15 @@ fn problem(attempt: &Attempt) -> Option<CheckpointReason> {
     if attempt.tally().failed > 0 {
         return Some(CheckpointReason::FailedAsserts(attempt.tally()));
     }
-    attempt.first_fault().map(|fault| CheckpointReason::Fault(fault.message.clone()))
+    attempt.first_remark(Severity::Fault).map(|fault| CheckpointReason::Fault(fault.to_owned()))
 }
 
 fn need_for_judgment(attempt: &Attempt) -> Option<CheckpointReason> {
     let check = &attempt.check;
     let held_by_machine = |step| attempt.result(step).is_some_and(|it| it.state == StepState::Passed);
+    if let Some(doubt) = attempt.first_remark(Severity::Doubt) {
+        return Some(CheckpointReason::Doubt(doubt.to_owned()));
+    }
     if check.classification != Classification::Cli {
         return Some(CheckpointReason::Classified(check.classification, check.classification_reason.clone()));
     }
@@ -81,7 +85,9 @@ impl fmt::Display for CheckpointReason {
             }
             Self::Unfinished(Some(Ending::Interrupted)) => write!(f, "it was interrupted"),
             Self::Unfinished(Some(_)) => write!(f, "it was stopped"),
-            Self::Halted(_, Some(reason)) | Self::Fault(reason) => write!(f, "{reason}"),
+            Self::Halted(_, Some(reason)) | Self::Fault(reason) | Self::Doubt(reason) => {
+                write!(f, "{reason}")
+            }
             Self::Halted(Ending::TimedOut, None) => write!(f, "it timed out"),
             Self::Halted(_, None) => write!(f, "it could not be carried out"),
             Self::Blocked(Some(note)) => write!(f, "a manual step was blocked: {note}"),
@@ -150,6 +156,7 @@ fn what_the_evidence_says(attempt: &Attempt) -> (Recommendation, &'static str) {
             (Approve, "Only once you have seen that what was rejected is mended.")
         }
         Some(_) if attempt.tally().open() > 0 => (Approve, "Only once you have seen the open asserts hold."),
+        Some(Doubt(_)) => (Approve, "Only if what was left out does not matter."),
         Some(_) => (Approve, "Every assert holds. Look over the evidence first."),
     }
 }

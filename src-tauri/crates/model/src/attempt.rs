@@ -188,15 +188,15 @@ impl Attempt {
         }
     }
 
-    pub(crate) fn first_fault(&self) -> Option<&Remark> {
-        self.remarks.iter().find(|remark| remark.severity == Severity::Fault)
+    pub fn first_remark(&self, severity: Severity) -> Option<&str> {
+        self.remarks.iter().find(|remark| remark.severity == severity).map(|remark| remark.message.as_str())
     }
 
     /// A failed assert, a timeout, an error or a fault.
     pub fn has_failed(&self) -> bool {
         matches!(self.ending(), Some(Ending::TimedOut | Ending::Errored))
             || self.tally().failed > 0
-            || self.first_fault().is_some()
+            || self.first_remark(Severity::Fault).is_some()
     }
 
     /// The answer that says a manual step could not be done.

@@ -49,6 +49,8 @@ pub struct ConsoleSpot {
 pub enum Severity {
     /// Worth knowing. It changes no result.
     Warning,
+    /// Nothing went wrong, but a pass does not show all that the check stands for, so a person decides.
+    Doubt,
     /// Something went wrong, so the attempt is not approved automatically.
     Fault,
 }

@@ -91,6 +91,11 @@ impl Execution {
         self.record(Event::Remarked(Remark { severity: Severity::Warning, step, message: message.into() }));
     }
 
+    /// Part of what the check stands for was not tested, so a person decides even a pass.
+    pub(crate) fn doubt(&self, message: String) {
+        self.record(Event::Remarked(Remark { severity: Severity::Doubt, step: None, message }));
+    }
+
     /// Something went wrong, so the attempt will not be approved automatically.
     pub(crate) fn fault(&self, step: Option<usize>, message: impl Into<String>) {
         self.record(Event::Remarked(Remark { severity: Severity::Fault, step, message: message.into() }));

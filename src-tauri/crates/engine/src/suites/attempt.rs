@@ -2,12 +2,11 @@
 
 use super::barrier::{Arrival, Lane};
 use super::gather::Gathered;
-use super::omission::Omission;
 use super::perform::Performance;
 use super::plan::{Part, SuitePlan};
 use super::threshold::Threshold;
 use super::tree::file_name;
-use super::{result_file, verdict};
+use super::{omission, result_file, verdict};
 use crate::run::{Execution, Runner, Running};
 use countersign_model::suite::*;
 use countersign_model::{Ending, Event, Finish, StepResult};
@@ -44,7 +43,9 @@ impl CategoryRunner {
         let mut gathered = self.try_until_it_passes(execution).await;
         gathered.warnings.extend(part.category.calls.iter().filter_map(|call| call.note.clone()));
         let passed_over = std::mem::take(&mut gathered.passed_over);
-        gathered.warnings.extend(self.unrun(&passed_over));
+        if let Some(doubt) = self.doubt(&passed_over) {
+            execution.doubt(doubt);
+        }
 
         let coverage = std::mem::take(&mut gathered.coverage).renamed(|file| self.unless_test_code(file));
         let (run, tests) = (&execution.run().id, std::mem::take(&mut gathered.tests));
@@ -77,14 +78,11 @@ impl CategoryRunner {
         verdict::finish(&result)
     }
 
-    /// Tells a reviewer of the tests that nobody chose to leave out.
-    fn unrun(&self, passed_over: &[String]) -> Vec<String> {
-        let foreseen = self
-            .plan
-            .left_out
-            .iter()
-            .filter(|it| matches!(it.omission, Some(Omission::PassedOver | Omission::NoRunner)));
-        foreseen.chain(&Omission::PassedOver.of(passed_over)).map(|it| format!("left out: {it}")).collect()
+    /// The machine cannot judge the tests that nothing ran and that nobody chose to leave out.
+    fn doubt(&self, passed_over: &[String]) -> Option<String> {
+        let is_heir = self.plan.heir.as_ref() == Some(&self.part().category.name);
+        let foreseen = self.plan.left_out.iter().filter(|_| is_heir);
+        omission::doubt(foreseen.chain(&self.plan.passed_over(passed_over)))
     }
 
     fn threshold(&self, execution: &Execution) -> Option<Threshold> {

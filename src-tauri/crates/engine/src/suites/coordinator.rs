@@ -3,7 +3,7 @@
 use super::barrier::{Lane, Lanes};
 use super::omission::Omission;
 use super::plan::SuitePlan;
-use super::result_file;
+use super::{result_file, verdict};
 use crate::{Desk, Project, Result, RunHandle, RunOptions};
 use countersign_formats::results::read_request;
 use countersign_model::suite::*;
@@ -76,9 +76,10 @@ impl SuiteRun {
         let lines = plan.barrier.merged_coverage().counts();
         let coverage = MergedCoverage { lines, threshold: plan.request.coverage_threshold };
         let mut summary = SuiteSummary::of(&results, coverage, started.elapsed().as_secs_f64())?;
-        let passed_over = Omission::PassedOver.of(&plan.barrier.passed_over());
+        let passed_over = plan.passed_over(&plan.barrier.passed_over());
         let left_out = plan.left_out.iter().filter(|it| it.omission != Some(Omission::Configured));
         summary.left_out = left_out.chain(&passed_over).map(ToString::to_string).collect();
+        summary.warnings.extend(attempts.iter().filter_map(verdict::doubt_warning));
         if coverage.threshold.is_none() {
             summary.warnings.extend(earlier_threshold(&desk, &attempts)?);
         }

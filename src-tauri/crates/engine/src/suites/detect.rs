@@ -2,7 +2,7 @@
 
 use super::call::Call;
 use super::omission::{LeftOut, Omission};
-use super::runners::{Batch, Found, RUNNERS, resembles_test};
+use super::runners::{Batch, Found, RUNNERS, unclaimed};
 use super::settings::SuiteSettings;
 use super::tree::{Tree, below, file_name, folders_above, join};
 use crate::project::SETTINGS_FILE;
@@ -13,7 +13,9 @@ use std::collections::{BTreeMap, BTreeSet};
 /// Other people's code, and build output.
 const FOREIGN_FOLDERS: &[&str] = &["vendor", "third_party", "third-party", "site-packages", "venv", "target"];
 /// What tests work on. Whatever looks like a test in there is often meant to fail.
-const FIXTURE_FOLDERS: &[&str] = &["fixtures", "__fixtures__", "testdata", "test_data", "test_helper"];
+const DATA_FOLDERS: &[&str] = &["testdata", "test_data", "test_helper"];
+/// The same, or else the code that sets tests up, which may have tests of its own.
+const FIXTURE_FOLDERS: &[&str] = &["fixtures", "__fixtures__"];
 
 pub(super) struct TestFile {
     pub(super) path: String,
@@ -31,7 +33,7 @@ pub(super) struct Detection<'a> {
     pub(super) tree: &'a Tree<'a>,
     pub(super) files: Vec<TestFile>,
     /// Files that look like tests, and that neither a runner nor a configured command can have taken.
-    unclaimed: Vec<&'a str>,
+    unclaimed: Vec<(Omission, &'a str)>,
 }
 
 /// What narrows a detection.
@@ -65,7 +67,7 @@ impl<'a> Detection<'a> {
         let configured = filters.settings.paths_in_commands();
         for file in &mut files {
             let is_named = |named: &String| *named == file.path || below(named, &file.path).is_some();
-            file.left_out = if file.is_foreign(tree) {
+            file.left_out = if file.is_foreign(tree) && !file.is_stray(tree) {
                 Some(Omission::NotThisProjects)
             } else if filters.excluded.is_match(&file.path) {
                 Some(Omission::Excluded)
@@ -73,8 +75,10 @@ impl<'a> Detection<'a> {
                 || configured.iter().filter(|named| !named.is_empty()).any(is_named)
             {
                 Some(Omission::Configured)
+            } else if file.is_stray(tree) {
+                Some(Omission::AmongFixtures)
             } else if RUNNERS[file.runner].passes_over(tree, file) {
-                Some(Omission::PassedOver)
+                Some(if file.is_ignored() { Omission::Ignored } else { Omission::PassedOver })
             } else if !filters.patterns.is_empty() && !filters.patterns.is_match(&file.path) {
                 Some(Omission::Unmatched)
             } else {
@@ -82,14 +86,11 @@ impl<'a> Detection<'a> {
             };
         }
         settle_doubts(&mut files);
-        let is_unclaimed = |path: &&str| {
-            files.binary_search_by(|file| file.path.as_str().cmp(path)).is_err()
-                && resembles_test(tree, path)
-                && !is_foreign(tree, path, path)
-                && !filters.excluded.is_match(path)
-        };
-        let unclaimed =
-            candidates.map(String::as_str).filter(|_| configured.is_empty()).filter(is_unclaimed).collect();
+        let unclaimed = candidates
+            .filter(|path| configured.is_empty() && files.binary_search_by(|it| it.path.cmp(path)).is_err())
+            .filter_map(|path| Some((unclaimed(tree, path)?, path.as_str())))
+            .filter(|(_, path)| !is_foreign(tree, path, path) && !filters.excluded.is_match(path))
+            .collect();
         Self { tree, files, unclaimed }
     }
 
@@ -97,8 +98,7 @@ impl<'a> Detection<'a> {
     pub(super) fn left_out(&self) -> Vec<LeftOut> {
         let left_out = self.files.iter().filter_map(|file| Some((file.left_out?, file.path.as_str())));
         let mut omissions: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (omission, path) in left_out.chain(self.unclaimed.iter().map(|&path| (Omission::NoRunner, path)))
-        {
+        for (omission, path) in left_out.chain(self.unclaimed.iter().copied()) {
             omissions.entry(omission).or_default().push(path);
         }
         omissions.into_iter().filter_map(|(omission, files)| omission.of(&files)).collect()
@@ -186,11 +186,38 @@ impl TestFile {
         let scope = if self.found.is_configured { &self.found.directory } else { &self.path };
         is_foreign(tree, &self.path, scope)
     }
+
+    /// Whether it is a real test that only the name of a folder of fixtures keeps from running.
+    fn is_stray(&self, tree: &Tree) -> bool {
+        let Self { path, found, .. } = self;
+        !found.is_configured
+            && !found.is_doubtful
+            && is_within(path, FIXTURE_FOLDERS)
+            && !is_within(path, FOREIGN_FOLDERS)
+            && !is_within(path, DATA_FOLDERS)
+            && !is_in_another_project(tree, path)
+            && RUNNERS[self.runner].holds_a_test(tree, path)
+    }
+
+    /// Whether the project means it, if its runner passes it over.
+    pub(super) fn is_ignored(&self) -> bool {
+        self.found.is_ignored || is_not_for_tests(&self.path)
+    }
 }
 
 /// Whether `path` is in another project, or `scope`, the part of it that counts, in a folder that is not for tests.
 fn is_foreign(tree: &Tree, path: &str, scope: &str) -> bool {
-    let is_project = |folder: &str| !folder.is_empty() && tree.has(&format!("{folder}/{SETTINGS_FILE}"));
-    scope.split('/').any(|part| FOREIGN_FOLDERS.contains(&part) || FIXTURE_FOLDERS.contains(&part))
-        || folders_above(path).any(is_project)
+    is_not_for_tests(scope) || is_in_another_project(tree, path)
+}
+
+fn is_not_for_tests(path: &str) -> bool {
+    [FOREIGN_FOLDERS, DATA_FOLDERS, FIXTURE_FOLDERS].iter().any(|folders| is_within(path, folders))
+}
+
+fn is_in_another_project(tree: &Tree, path: &str) -> bool {
+    folders_above(path).any(|folder| !folder.is_empty() && tree.has(&join(folder, SETTINGS_FILE)))
+}
+
+fn is_within(path: &str, folders: &[&str]) -> bool {
+    path.split('/').any(|part| folders.contains(&part))
 }

@@ -99,7 +99,7 @@ impl Watch {
 
     pub(super) fn gather(self, Ended { exit, timeout }: Ended) -> Gathered {
         let mut gathered =
-            Gathered { passed_over: self.places.absent(&self.call.roll), ..Gathered::default() };
+            Gathered { passed_over: self.places.absent(&self.call.roll, exit.status), ..Gathered::default() };
         let mishap = match self.call.expect {
             Expect::SharedBuild | Expect::Nothing => None,
             Expect::Script => self.gather_script(exit.status, &mut gathered),

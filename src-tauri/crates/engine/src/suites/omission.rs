@@ -6,6 +6,8 @@ use ts_rs::TS;
 
 /// How many of the files that are left out for one reason are named.
 const FILES_NAMED: usize = 5;
+const WAY_OUT: &str =
+    "in countersign.toml, name them in a [[suite.category]] command, or under [suite] exclude";
 
 /// Why a test file does not run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +16,8 @@ pub(super) enum Omission {
     Excluded,
     Configured,
     Unmatched,
+    Ignored,
+    AmongFixtures,
     PassedOver,
     NoRunner,
 }
@@ -37,19 +41,26 @@ impl Omission {
             0 => named.join(", "),
             more => format!("{} and {more} more", named.join(", ")),
         };
-        (!files.is_empty()).then(|| LeftOut { what, reason: self.reason().to_owned(), omission: Some(self) })
+        let cause = self.cause();
+        let reason = if self.is_chosen() { cause.to_owned() } else { format!("{cause}; {WAY_OUT}") };
+        (!files.is_empty()).then_some(LeftOut { what, reason, omission: Some(self) })
     }
 
-    fn reason(self) -> &'static str {
+    /// Whether the project or the request has said that these are not to run.
+    fn is_chosen(self) -> bool {
+        !matches!(self, Self::AmongFixtures | Self::PassedOver | Self::NoRunner)
+    }
+
+    fn cause(self) -> &'static str {
         match self {
             Self::NotThisProjects => "in a fixture, a vendored folder or another project",
             Self::Excluded => "excluded in countersign.toml",
             Self::Configured => "left to a command in countersign.toml",
             Self::Unmatched => "matched by none of the request's patterns",
-            Self::PassedOver => {
-                "passed over by their runner as it is set up; add a [[suite.category]] to countersign.toml"
-            }
-            Self::NoRunner => "no runner is known for these; add a [[suite.category]] to countersign.toml",
+            Self::Ignored => "their runner is set to ignore them here",
+            Self::AmongFixtures => "among fixtures, where a test may be only a sample",
+            Self::PassedOver => "passed over by their runner as it is set up",
+            Self::NoRunner => "no runner is known for these",
         }
     }
 }
@@ -59,6 +70,13 @@ impl LeftOut {
     pub(super) fn is_by_request(&self) -> bool {
         matches!(self.omission, None | Some(Omission::Unmatched))
     }
+}
+
+/// Why a pass needs a person. None if all that is `left_out` was meant to be.
+pub(super) fn doubt<'a>(left_out: impl Iterator<Item = &'a LeftOut>) -> Option<String> {
+    let unchosen = left_out.filter_map(|it| Some((&it.what, it.omission.filter(|it| !it.is_chosen())?)));
+    let files: Vec<_> = unchosen.map(|(what, omission)| format!("{what} ({})", omission.cause())).collect();
+    (!files.is_empty()).then(|| format!("nothing ran {}; {WAY_OUT}", files.join(", nor ")))
 }
 
 impl fmt::Display for LeftOut {

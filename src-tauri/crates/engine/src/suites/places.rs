@@ -2,6 +2,7 @@
 
 use super::call::Call;
 use super::reports::Listing;
+use countersign_capture::Status;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -42,8 +43,12 @@ impl Places {
     }
 
     /// Those of `files` that are not on the roll. A command that failed before it wrote one says so itself.
-    pub(super) fn absent(&self, files: &[String]) -> Vec<String> {
-        let Ok(roll) = fs::read(&self.roll) else { return Vec::new() };
+    pub(super) fn absent(&self, files: &[String], status: Status) -> Vec<String> {
+        let roll = match fs::read(&self.roll) {
+            Ok(roll) => roll,
+            Err(_) if status.is_success() => Vec::new(),
+            Err(_) => return Vec::new(),
+        };
         let real = |path: &str| self.root.join(path).canonicalize().ok();
         let present: HashSet<_> = String::from_utf8_lossy(&roll).lines().map(real).collect();
         files.iter().filter(|file| !present.contains(&real(file))).cloned().collect()

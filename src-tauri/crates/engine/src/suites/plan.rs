@@ -3,8 +3,8 @@
 use super::attempt::CategoryRunner;
 use super::barrier::Barrier;
 use super::category::Category;
-use super::detect::{Detection, Filters, patterns};
-use super::omission::LeftOut;
+use super::detect::{Detection, Filters, heir, patterns};
+use super::omission::{LeftOut, Omission};
 use super::result_file;
 use super::settings::SuiteSettings;
 use super::tree::Tree;
@@ -25,6 +25,10 @@ pub struct SuitePlan {
     pub(super) left_out: Vec<LeftOut>,
     /// They are left out of coverage, which is about the code under test.
     pub(super) test_files: HashSet<String>,
+    /// The test files that are meant to be left out, should their runner pass them over.
+    ignored: HashSet<String>,
+    /// The category that answers for the tests that fall into none, so that a person is asked only once.
+    pub(super) heir: Option<String>,
     pub(super) barrier: Barrier,
 }
 
@@ -109,7 +113,9 @@ impl Project {
         let parts = names.iter().zip(paths).map(part).collect();
         let test_files = detection.files.iter().filter(|file| !file.found.is_source);
         let test_files = test_files.map(|file| file.path.clone()).collect();
-        Ok(SuitePlan { request, parts, left_out, test_files, barrier: Barrier::default() })
+        let ignored = detection.files.iter().filter(|file| file.is_ignored());
+        let (ignored, heir) = (ignored.map(|file| file.path.clone()).collect(), heir(&known).cloned());
+        Ok(SuitePlan { request, parts, left_out, test_files, ignored, heir, barrier: Barrier::default() })
     }
 }
 
@@ -173,6 +179,12 @@ impl SuitePlan {
             left_out: self.left_out.clone(),
             notes: notes.into_iter().collect(),
         }
+    }
+
+    /// What to say of the `files` that their runners turned out not to take.
+    pub(super) fn passed_over(&self, files: &[String]) -> Vec<LeftOut> {
+        let (ignored, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| self.ignored.contains(*file));
+        Omission::PassedOver.of(&others).into_iter().chain(Omission::Ignored.of(&ignored)).collect()
     }
 
     pub(super) fn source(self: Arc<Self>) -> Source {

@@ -28,6 +28,11 @@ impl<'a> Tree<'a> {
         self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
     }
 
+    pub(super) fn starting_with(&self, prefix: &str) -> impl Iterator<Item = &String> {
+        let rest = &self.files[self.files.partition_point(|file| file.as_str() < prefix)..];
+        rest.iter().take_while(move |file| file.starts_with(prefix))
+    }
+
     /// Empty if it cannot be read. Its runner will say why.
     pub(super) fn text(&self, path: &str) -> String {
         self.project.read_text(path).unwrap_or_default()

@@ -84,6 +84,13 @@ pub(super) fn finish(result: &CategoryResult) -> Finish {
     }
 }
 
+/// A summary says PASS of the tests that ran, so it has to add that this approves nothing.
+pub(super) fn doubt_warning(attempt: &Attempt) -> Option<String> {
+    let waits =
+        GateState::of(attempt) == GateState::Waiting && attempt.first_remark(Severity::Doubt).is_some();
+    waits.then(|| format!("{} waits for a person, since some tests were left out", attempt.check.id))
+}
+
 pub(super) fn assert_step(execution: &Execution) -> usize {
     execution.check.steps.len() - 1
 }

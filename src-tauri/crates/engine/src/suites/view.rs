@@ -1,6 +1,6 @@
 //! A run of categories as the window shows it, read from the store so that any run can be shown.
 
-use super::verdict::DETAIL;
+use super::verdict::{DETAIL, doubt_warning};
 use crate::project::SETTINGS_FILE;
 use crate::{Desk, Result};
 use countersign_model::suite::*;
@@ -63,7 +63,11 @@ impl Desk {
         let asked = request.as_ref().and_then(|request| request.coverage_threshold);
         let threshold = asked.or(self.threshold_missed_by(&attempt)?);
         let coverage = MergedCoverage { lines: merged.counts(), threshold };
-        let (overall, warnings) = conclusion(&lanes, coverage);
+        let (overall, mut warnings) = conclusion(&lanes, coverage);
+        for lane in lanes.iter().filter(|lane| lane.attempt.needs_a_person()) {
+            let attempt = self.store.read(|reader| reader.attempt_without_console(&lane.attempt.attempt))?;
+            warnings.extend(attempt.as_ref().and_then(doubt_warning));
+        }
         Ok(SuiteView { run: attempt.run.id.clone(), request, lanes, files, coverage, overall, warnings })
     }
 

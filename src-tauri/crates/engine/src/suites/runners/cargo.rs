@@ -74,7 +74,8 @@ impl TestRunner for Cargo {
             None => return None,
         };
         let found = Found::from(Some(workspace_of(tree, package)));
-        Some(Found { target: Some(target), is_source: true, fallback, ..found })
+        let is_ignored = declared_target(tree, path).is_some_and(|(target, _)| target.test == Some(false));
+        Some(Found { target: Some(target), is_ignored, is_source: true, fallback, ..found })
     }
 
     /// Plain `cargo test` passes these over, and naming one would be an error.

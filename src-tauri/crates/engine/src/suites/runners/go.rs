@@ -1,6 +1,6 @@
 //! `go test`. It selects by package, so a package that categories share is split by the names of its tests.
 
-use super::go_constraint::Constraint;
+use super::go_constraint::{Constraint, is_named_for_another_platform};
 use super::{Batch, Found, TestRunner, captured, pattern};
 use crate::suites::call::{Call, Expect, words};
 use crate::suites::detect::TestFile;
@@ -21,13 +21,18 @@ pub(super) struct Go;
 impl TestRunner for Go {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
         let module = path.ends_with("_test.go").then(|| tree.nearest(path, &["go.mod"]))??;
-        let is_ignored = below(module, path)?
+        let is_unseen = below(module, path)?
             .split('/')
             .any(|part| part.starts_with('_') || part == "testdata" || part == "vendor");
         let text = tree.text(path);
         let has_tests = captured(&TEST, &text).iter().any(|name| name != "TestMain");
-        let tags = Constraint::within(&text).tags();
-        (has_tests && !is_ignored).then(|| Found { tags, ..Found::from(Some(module)) })
+        let constraint = Constraint::within(&text);
+        let is_ignored = is_named_for_another_platform(path) || !constraint.waits_for_a_tag();
+        (has_tests && !is_unseen).then(|| Found {
+            tags: constraint.tags(),
+            is_ignored,
+            ..Found::from(Some(module))
+        })
     }
 
     fn passes_over(&self, tree: &Tree, file: &TestFile) -> bool {
@@ -37,7 +42,10 @@ impl TestRunner for Go {
     fn calls(&self, batch: &Batch) -> Vec<Call> {
         let mut packages: BTreeMap<&str, Vec<&TestFile>> = BTreeMap::new();
         batch.chosen.iter().for_each(|file| packages.entry(package_of(file)).or_default().push(file));
-        let compiled = batch.siblings.iter().filter(|file| file.left_out != Some(Omission::PassedOver));
+        let compiled = batch
+            .siblings
+            .iter()
+            .filter(|file| !matches!(file.left_out, Some(Omission::PassedOver | Omission::Ignored)));
         let others: BTreeSet<_> = compiled.map(|file| package_of(file)).collect();
         let argument = |package: &str| format!("./{}", below(batch.directory, package).unwrap_or_default());
 

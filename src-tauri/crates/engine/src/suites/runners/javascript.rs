@@ -1,7 +1,8 @@
 //! What the JavaScript runners have in common.
 
 use super::test_script::TestScript;
-use super::{Batch, pattern};
+use super::{Batch, pattern, strings_of};
+use crate::suites::detect::patterns;
 use crate::suites::tree::{Tree, file_name, folders_above, join};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -40,6 +41,11 @@ pub(super) fn is_outside(globs: &[String], path: &str) -> bool {
     !globs.is_empty() && !globs.iter().any(reaches)
 }
 
+/// Whether one of the globs that `config` gives to `key` matches `path`.
+pub(super) fn names_among(config: &str, key: &str, path: &str) -> bool {
+    patterns(&strings_of(config, key)).is_ok_and(|globs| globs.is_match(path))
+}
+
 pub(super) fn imports(tree: &Tree, path: &str, module: &str) -> bool {
     let text = tree.text(path);
     ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{module}{quote}")))
@@ -56,6 +62,18 @@ pub(super) fn config_text(tree: &Tree, directory: &str, tool: &str) -> String {
     }
     let names = config_names(tool).into_iter().filter(|name| tree.has(&join(directory, name)));
     names.map(|name| tree.manifest(directory, &name).to_string()).collect()
+}
+
+/// Whether `tool` has a configuration in `directory` beside the one that runs. It may take what that one ignores.
+pub(super) fn has_second_config(tree: &Tree, directory: &str, tool: &str) -> bool {
+    let named = TestScript::of(tree, directory, tool).and_then(|it| it.config().map(str::to_owned));
+    let first = named.map_or_else(|| config_names(tool), |named| vec![file_name(&named).to_owned()]);
+    let is_other = |text: &str| !first.iter().any(|name| text.contains(name));
+    let is_config = |name: &str| name.contains("config") || name.ends_with(".json");
+    let names_config =
+        |line: &str| line.contains(tool) && (line.contains(" --config") || line.contains(" -c "));
+    tree.starting_with(&join(directory, tool)).map(|it| file_name(it)).any(|it| is_config(it) && is_other(it))
+        || tree.manifest(directory, PACKAGE).split('"').any(|script| names_config(script) && is_other(script))
 }
 
 /// The nearest folder above `path` that configures `tool`, or whose package depends on it or runs it.

@@ -1,7 +1,7 @@
 //! Jest.
 
 use super::javascript::{PACKAGE, config_text, is_named_as_test, is_outside, looks_like_test};
-use super::javascript::{nearest_user, program, stem};
+use super::javascript::{has_second_config, nearest_user, program, stem};
 use super::test_script::TestScript;
 use super::{Batch, Found, TestRunner, strings_of};
 use crate::suites::call::{Call, Expect, words};
@@ -20,8 +20,10 @@ impl TestRunner for Jest {
         let directory = (is_likely || in_test_folder).then(|| nearest_user(tree, path, "jest"))??;
         let config = config_text(tree, directory, "jest") + &tree.manifest(directory, PACKAGE);
         let is_usual = is_named_as_test(path) || in_test_folder;
-        let is_doubtful = !is_usual || seems_ignored(&config, below(directory, path)?);
-        (is_likely || !is_doubtful).then(|| Found { is_doubtful, ..Found::from(Some(directory)) })
+        let inner = below(directory, path)?;
+        let is_doubtful = !is_usual || seems_passed_over(&config, inner);
+        let is_ignored = is_set_to_ignore(&config, inner) && !has_second_config(tree, directory, "jest");
+        (is_likely || !is_doubtful).then(|| Found { is_doubtful, is_ignored, ..Found::from(Some(directory)) })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
@@ -54,17 +56,25 @@ impl TestRunner for Jest {
 }
 
 /// As far as the text of `config` tells.
-fn seems_ignored(config: &str, path: &str) -> bool {
-    if config.contains("projects") {
-        return false;
-    }
-    let root = strings_of(config, "rootDir").pop().filter(|root| !root.contains("..")).unwrap_or_default();
-    let Some(path) = below(root.trim_matches(['.', '/']), path) else { return true };
+fn seems_passed_over(config: &str, path: &str) -> bool {
+    let is_beyond =
+        |path| ["roots", "testMatch"].iter().any(|key| is_outside(&strings_of(config, key), path));
+    !config.contains("projects")
+        && (from_root(config, path).is_none_or(is_beyond) || is_set_to_ignore(config, path))
+}
+
+fn is_set_to_ignore(config: &str, path: &str) -> bool {
+    let Some(path) = from_root(config, path) else { return false };
     let matches = |it: &String| {
         Regex::new(&it.replace("<rootDir>", "^")).is_ok_and(|regex| regex.is_match(&format!("/{path}")))
     };
     ["testPathIgnorePatterns", "modulePathIgnorePatterns"]
         .iter()
         .any(|it| strings_of(config, it).iter().any(matches))
-        || ["roots", "testMatch"].iter().any(|key| is_outside(&strings_of(config, key), path))
+}
+
+/// `path` as seen from the `rootDir`. None if it is not below it.
+fn from_root<'p>(config: &str, path: &'p str) -> Option<&'p str> {
+    let root = strings_of(config, "rootDir").pop().filter(|root| !root.contains("..")).unwrap_or_default();
+    below(root.trim_matches(['.', '/']), path)
 }

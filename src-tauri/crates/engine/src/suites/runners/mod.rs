@@ -43,17 +43,29 @@ static VALUE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^["']?\s*(?::|\+?=|\.\w+\()\s*(\[[^\]]*|"[^"]*"|'[^']*')"#));
 static STRING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["']([^"'\n]+)["']"#));
 
-/// Whether a person would take the file for a test, though no runner does.
-pub(super) fn resembles_test(tree: &Tree, path: &str) -> bool {
-    OTHER_TEST_NAME.is_match(path)
+/// Why a file that no runner finds is left out. None unless a person would take it for a test.
+pub(super) fn unclaimed(tree: &Tree, path: &str) -> Option<Omission> {
+    if pytest::looks_like_test(tree, path) {
+        return Some(if pytest::is_set_to_ignore(tree, path) {
+            Omission::Ignored
+        } else {
+            Omission::NoRunner
+        });
+    }
+    let resembles_test = OTHER_TEST_NAME.is_match(path)
         || javascript::is_named_as_test(path)
-        || javascript::looks_like_test(tree, path)
-        || pytest::looks_like_test(tree, path)
+        || javascript::looks_like_test(tree, path);
+    resembles_test.then_some(Omission::NoRunner)
 }
 
 pub(super) trait TestRunner: Sync {
     /// What it makes of the file at `path`. None if that holds none of its tests.
     fn find(&self, tree: &Tree, path: &str) -> Option<Found>;
+
+    /// Whether a file that it finds has a test in it, and not only the name of one.
+    fn holds_a_test(&self, _: &Tree, _path: &str) -> bool {
+        true
+    }
 
     /// Whether it is certain not to build the file in its category.
     fn passes_over(&self, _: &Tree, _: &TestFile) -> bool {
@@ -71,6 +83,8 @@ pub(super) struct Found {
     pub(super) is_configured: bool,
     /// Its name or the configuration suggests that the runner will not take it. Only a run can tell.
     pub(super) is_doubtful: bool,
+    /// If the runner does not take it, that is because the project has told it not to, or not on this platform.
+    pub(super) is_ignored: bool,
     /// It may hold code under test beside its tests.
     pub(super) is_source: bool,
     /// The name that decides its category in place of its path, such as that of cargo's test target.
@@ -90,6 +104,7 @@ impl Found {
             directory: directory.unwrap_or_default().to_owned(),
             is_configured: directory.is_some(),
             is_doubtful: false,
+            is_ignored: false,
             is_source: false,
             target: None,
             tags: Vec::new(),

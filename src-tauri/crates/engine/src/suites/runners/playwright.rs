@@ -1,7 +1,7 @@
 //! Playwright's runner. Its tests are end-to-end unless their path says otherwise.
 
 use super::javascript::{PACKAGE, ROLL_REPORTER, config_names, config_text, imports};
-use super::javascript::{is_named_as_test, looks_like_test, program};
+use super::javascript::{has_second_config, is_named_as_test, looks_like_test, names_among, program};
 use super::{Batch, Found, TestRunner, captured, pattern};
 use crate::suites::call::{Call, Expect, words};
 use crate::suites::tree::{Tree, below, join};
@@ -25,7 +25,13 @@ impl TestRunner for Playwright {
         let is_others = || ["vitest", "node:test", "@jest/globals"].iter().any(|it| imports(tree, path, it));
         let is_test = imports(tree, path, "@playwright/test") || (in_test_folder && !is_others());
         let found = Found::from(configured.or(tree.nearest(path, &[PACKAGE])));
-        is_test.then(|| Found { is_doubtful: !is_named_as_test(path), fallback: E2E, ..found })
+        is_test.then(|| Found {
+            is_doubtful: !is_named_as_test(path),
+            is_ignored: names_among(&config_text(tree, &found.directory, "playwright"), "testIgnore", path)
+                && !has_second_config(tree, &found.directory, "playwright"),
+            fallback: E2E,
+            ..found
+        })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {

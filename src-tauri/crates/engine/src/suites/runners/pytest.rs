@@ -1,6 +1,6 @@
 //! pytest, which also runs unittest's tests, under coverage.py where that is installed.
 
-use super::pytest_config::{CONFIG_FILES, added, is_named_as_test, is_searched, option};
+use super::pytest_config::{added, configured_folder, is_fenced_off, is_named_as_test, is_searched, option};
 use super::pytest_config::{runs_doctests, seems_ignored};
 use super::{Batch, Found, TestRunner, captured, pattern};
 use crate::suites::call::{Call, Expect, words};
@@ -25,8 +25,7 @@ pub(super) struct Pytest;
 
 impl TestRunner for Pytest {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
-        let configured =
-            path.ends_with(".py").then(|| tree.nearest(path, &CONFIG_FILES.map(|(name, _)| name)))?;
+        let configured = path.ends_with(".py").then(|| configured_folder(tree, path))?;
         let directory = configured.unwrap_or_default();
         let is_source = !is_named_as_test(tree, directory, path);
         let has_doctests = || runs_doctests(tree, directory) && DOCTEST.is_match(&tree.text(path));
@@ -39,10 +38,16 @@ impl TestRunner for Pytest {
             // A module called `integration.py` has unit tests like any other.
             target: is_source.then(|| UNIT.to_owned()),
             is_doubtful: seems_ignored(tree, directory, path),
+            // Its search has reached the file's folder, so only a rule or a hook can keep it from the file.
+            is_ignored: true,
             tags: captured(&MARKER, &captured(&MODULE_MARKERS, &text).join(" ")),
             markers: captured(&MARKER, &text),
             ..Found::from(configured)
         })
+    }
+
+    fn holds_a_test(&self, tree: &Tree, path: &str) -> bool {
+        TEST.is_match(&tree.text(path))
     }
 
     /// A marker may come by an alias or a hook, so its category looks at every test that unit looks at.
@@ -71,7 +76,12 @@ impl TestRunner for Pytest {
 pub(super) fn looks_like_test(tree: &Tree, path: &str) -> bool {
     let is_named =
         file_name(path).starts_with("test") || path.ends_with("_test.py") || path.ends_with("_tests.py");
-    path.ends_with(".py") && is_named && TEST.is_match(&tree.text(path))
+    path.ends_with(".py") && is_named && Pytest.holds_a_test(tree, path)
+}
+
+pub(super) fn is_set_to_ignore(tree: &Tree, path: &str) -> bool {
+    let directory = configured_folder(tree, path).unwrap_or_default();
+    is_fenced_off(tree, directory, path) || seems_ignored(tree, directory, path)
 }
 
 /// Narrows pytest's own search to the files of `category`.

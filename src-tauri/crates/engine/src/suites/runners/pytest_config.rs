@@ -5,7 +5,7 @@ use crate::suites::detect::patterns;
 use crate::suites::tree::{Tree, below, file_name, folders_above, join};
 
 /// In the order in which pytest tries them, each with the section that it reads.
-pub(super) const CONFIG_FILES: [(&str, &str); 7] = [
+const CONFIG_FILES: [(&str, &str); 7] = [
     ("pytest.toml", "pytest"),
     (".pytest.toml", "pytest"),
     ("pytest.ini", "pytest"),
@@ -15,12 +15,20 @@ pub(super) const CONFIG_FILES: [(&str, &str); 7] = [
     ("setup.cfg", "tool:pytest"),
 ];
 
+pub(super) fn configured_folder<'p>(tree: &Tree, path: &'p str) -> Option<&'p str> {
+    tree.nearest(path, &CONFIG_FILES.map(|(name, _)| name))
+}
+
 /// Whether pytest's search, starting in `directory`, comes to `path`.
 pub(super) fn is_searched(tree: &Tree, directory: &str, path: &str) -> bool {
     let inner = below(directory, path).unwrap_or(path);
     let folders: Vec<_> = option(tree, directory, "testpaths").iter().map(|it| format!("./{it}")).collect();
     (folders.is_empty() || folders.iter().any(|it| it == "./.") || matches(&folders, inner))
-        && !matches(&option(tree, directory, "norecursedirs"), inner)
+        && !is_fenced_off(tree, directory, path)
+}
+
+pub(super) fn is_fenced_off(tree: &Tree, directory: &str, path: &str) -> bool {
+    matches(&option(tree, directory, "norecursedirs"), below(directory, path).unwrap_or(path))
 }
 
 pub(super) fn is_named_as_test(tree: &Tree, directory: &str, path: &str) -> bool {

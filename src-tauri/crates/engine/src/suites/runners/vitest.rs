@@ -1,11 +1,12 @@
 //! Vitest.
 
 use super::javascript::{PACKAGE, ROLL_REPORTER, config_names, config_text, imports, is_named_as_test};
-use super::javascript::{is_outside, looks_like_test, nearest_user, program, stem};
+use super::javascript::{
+    has_second_config, is_outside, looks_like_test, names_among, nearest_user, program, stem,
+};
 use super::test_script::TestScript;
 use super::{Batch, Found, TestRunner, pattern, strings_of};
 use crate::suites::call::{Call, Expect, words};
-use crate::suites::detect::patterns;
 use crate::suites::tree::{Tree, below};
 use regex::Regex;
 use std::sync::LazyLock;
@@ -29,9 +30,15 @@ impl TestRunner for Vitest {
         let vite = tree.nearest(path, &config_names("vite"));
         let directory = vitest.max(vite).or_else(|| tree.nearest(path, &[PACKAGE]));
         let found = (is_nearer || imports(tree, path, "vitest")).then(|| Found::from(directory))?;
-        let is_doubtful = !is_named_as_test(path)
-            || seems_ignored(&config(tree, &found.directory), below(&found.directory, path)?);
-        Some(Found { is_doubtful, ..found })
+        let (config, inner) = (config(tree, &found.directory), below(&found.directory, path)?);
+        let config = OTHER_SECTIONS.replace_all(&config, "");
+        let is_excluded = names_among(&config, "exclude", inner);
+        let seems_passed_over = is_excluded || is_outside(&strings_of(&config, "include"), inner);
+        Some(Found {
+            is_doubtful: !is_named_as_test(path) || (seems_passed_over && !config.contains("projects")),
+            is_ignored: is_excluded && !has_second_config(tree, &found.directory, "vitest"),
+            ..found
+        })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
@@ -70,13 +77,6 @@ impl TestRunner for Vitest {
 
 fn config(tree: &Tree, directory: &str) -> String {
     config_text(tree, directory, "vitest") + &config_text(tree, directory, "vite")
-}
-
-/// As far as the text of `config` tells.
-fn seems_ignored(config: &str, path: &str) -> bool {
-    let config = OTHER_SECTIONS.replace_all(config, "");
-    let is_excluded = || patterns(&strings_of(&config, "exclude")).is_ok_and(|globs| globs.is_match(path));
-    !config.contains("projects") && (is_excluded() || is_outside(&strings_of(&config, "include"), path))
 }
 
 fn selection(batch: &Batch) -> String {

@@ -102,7 +102,7 @@ impl Row {
         let Some(attempt) = &self.attempt else { return Vec::new() };
         let adjustments = attempt.adjustment.iter().flat_map(Adjustment::describe);
         let remarks = attempt.remarks.iter().map(|remark| match remark.severity {
-            Severity::Warning => format!("Warning: {}", remark.message),
+            Severity::Warning | Severity::Doubt => format!("Warning: {}", remark.message),
             Severity::Fault => format!("Fault: {}", remark.message),
         });
         let result = attempt.finish.iter().filter_map(|finish| finish.reason.clone());

@@ -1,0 +1,79 @@
+//! Tests that nothing ran go before a person, unless the project means to leave them out.
+
+use super::*;
+
+#[test]
+fn a_pass_beside_tests_that_nothing_ran_waits_for_a_person_once() {
+    let sandbox = project(&[
+        ("test_a.sh", "true"),
+        ("e2e/test_b.sh", "true"),
+        ("test/cart.js", "it('adds', () => {})"),
+    ]);
+
+    sandbox
+        .run(&["suite"])
+        .exits(0)
+        .prints("PASS\nWARNING: unit waits for a person")
+        .prints("LEFT_OUT: test/cart.js (no runner is known");
+
+    assert_eq!(gate(&sandbox), ["unit waiting", "e2e approved"]);
+    sandbox.run(&["gate"]).exits(3).prints("nothing ran test/cart.js").prints("[suite] exclude");
+    suite(&sandbox, &["--category", "unit"]).exits(0);
+    assert_eq!(gate(&sandbox), ["unit waiting", "e2e approved"]);
+}
+
+#[test]
+fn each_way_out_that_the_reason_names_opens_the_gate() {
+    let stray = "tests/fixtures/test_loader.sh";
+    let settings = [
+        format!("[suite]\nexclude = ['{stray}']"),
+        format!("[[suite.category]]\nname = 'loader'\ncommand = 'bash {stray}'"),
+    ];
+    for settings in settings {
+        let sandbox = project(&[("test_a.sh", "true"), (stray, PASSES)]);
+        suite(&sandbox, &[]).exits(0);
+        sandbox.run(&["gate"]).exits(3).prints("nothing ran tests/fixtures/test_loader.sh (among fixtures");
+
+        sandbox.write("countersign.toml", settings);
+        suite(&sandbox, &[]).exits(0);
+        sandbox.run(&["gate"]).exits(0);
+    }
+}
+
+#[test]
+fn helpers_data_and_other_peoples_tests_need_nobody() {
+    let fails = "def test_it(): assert 0\n";
+    let sandbox = project(&[
+        ("test_a.sh", "true"),
+        ("tests/test_helper.sh", "false"),
+        ("tests/conftest.py", "import pytest\n"),
+        ("tests/fixtures/test_rows.py", "ROWS = []\n"),
+        ("tests/fixtures/CartTest.java", ""),
+        ("tests/fixtures/shop/pyproject.toml", ""),
+        ("tests/fixtures/shop/test_cart.py", fails),
+        ("testdata/test_b.sh", "false"),
+        ("vendor/fixtures/test_c.py", fails),
+    ]);
+    assert_eq!(suite(&sandbox, &[]).exits(0).json()["warnings"], serde_json::json!([]));
+    assert_eq!(gate(&sandbox), ["unit approved"]);
+}
+
+#[test]
+fn a_go_test_behind_a_tag_needs_a_person_and_one_for_another_platform_does_not() {
+    let test = |head: &str, name: &str| {
+        format!("{head}\n\npackage cart\nimport \"testing\"\nfunc Test{name}(t *testing.T) {{}}\n")
+    };
+    let sandbox = project(&[
+        ("go.mod", "module example.test/cart\ngo 1.19\n"),
+        ("cart.go", "package cart\n"),
+        ("cart_test.go", &test("", "Adds")),
+        ("cart_plan9_test.go", &test("", "Named")),
+        ("paths_test.go", &test("//go:build plan9", "Tagged")),
+    ]);
+    suite(&sandbox, &[]).exits(0);
+    assert_eq!(gate(&sandbox), ["unit approved"]);
+
+    sandbox.write("pg_test.go", test("//go:build postgres", "Pg"));
+    suite(&sandbox, &[]).exits(0);
+    sandbox.run(&["gate"]).exits(3).prints("nothing ran pg_test.go (passed over");
+}
