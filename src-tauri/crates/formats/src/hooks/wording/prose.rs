@@ -3,6 +3,7 @@
 //! An unknown program alone proves nothing: playbooks test that `terraform destroy` is blocked where it is not installed.
 
 use crate::hooks::IsCommand;
+use crate::outline::is_one_of;
 use crate::script::command_lines;
 use countersign_model::hook::Tool;
 use regex::Regex;
@@ -40,7 +41,7 @@ pub(super) fn is_prose(text: &str, is_command: IsCommand) -> bool {
 
 fn goes_on(line: &str) -> bool {
     line.starts_with(['}', ']', '|', '&'])
-        || line.split([' ', '\t', ';']).next().is_some_and(|it| is_among(it, GOING_ON))
+        || line.split([' ', '\t', ';']).next().is_some_and(|it| is_one_of(it, GOING_ON))
 }
 
 fn is_a_sentence(line: &str, is_command: IsCommand) -> bool {
@@ -54,16 +55,17 @@ fn is_a_sentence(line: &str, is_command: IsCommand) -> bool {
     if Tool::named(first).is_some() {
         return true;
     }
-    if is_among(&first.trim_end_matches([',', ':']).to_lowercase(), OPENING_WORDS) && !is_command(first) {
+    if is_one_of(&first.trim_end_matches([',', ':']).to_lowercase(), OPENING_WORDS) && !is_command(first) {
         return true;
     }
     let is_name = first.starts_with(char::is_alphabetic) && !first.contains(['=', '/']);
-    if !is_name || is_among(first, TAKING_WORDS) {
+    if !is_name || is_one_of(first, TAKING_WORDS) {
         return false;
     }
     let is_foreign_or_capitalised = !first.starts_with(|c: char| c.is_ascii_lowercase());
     let words = bare_words(rest);
-    let has_an_object = matches!(words[..], [next, noun, ..] if is_among(next, DETERMINERS) && is_word(noun));
+    let has_an_object =
+        matches!(words[..], [next, noun, ..] if is_one_of(next, DETERMINERS) && is_word(noun));
     // The `PATH` is searched last, since most commands raise no doubt.
     has_an_object || ((is_foreign_or_capitalised || reads_as_a_sentence(&words, rest)) && !is_command(first))
 }
@@ -72,13 +74,13 @@ fn is_a_sentence(line: &str, is_command: IsCommand) -> bool {
 fn bare_words(arguments: &str) -> Vec<&str> {
     let bare = arguments.split(|c| "\"'`;|&<>#$".contains(c)).next().unwrap_or_default();
     bare.split_whitespace()
-        .take_while(|word| !word.starts_with('-') && !is_among(word, TAKING_WORDS))
+        .take_while(|word| !word.starts_with('-') && !is_one_of(word, TAKING_WORDS))
         .collect()
 }
 
 /// Whether `rest`, which opens with `words`, has a sentence's small words or leads up to quoted code.
 fn reads_as_a_sentence(words: &[&str], rest: &str) -> bool {
-    words.iter().any(|word| is_among(word, DETERMINERS) || is_among(word, JOINING_WORDS))
+    words.iter().any(|word| is_one_of(word, DETERMINERS) || is_one_of(word, JOINING_WORDS))
         || matches!(words, ["a", noun, ..] if is_word(noun))
         || rest.split_once('`').is_some_and(|(before, _)| before.split_whitespace().eq(words.iter().copied()))
 }
@@ -86,8 +88,4 @@ fn reads_as_a_sentence(words: &[&str], rest: &str) -> bool {
 fn is_word(text: &str) -> bool {
     let letters = text.trim_end_matches([',', '.', ':']);
     letters.len() > 1 && letters.chars().all(char::is_alphabetic)
-}
-
-fn is_among(word: &str, list: &str) -> bool {
-    list.split(' ').any(|listed| listed == word)
 }
