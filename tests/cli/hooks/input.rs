@@ -30,12 +30,25 @@ fn a_dry_run_of_the_real_playbooks_gives_their_calls() {
         let playbook = corpus.join(format!("{version}.json"));
         let printed =
             Sandbox::new().run(&["hooks", playbook.to_str().unwrap(), "--dry-run", "--json"]).exits(0).json();
+        assert_eq!(printed.as_array().unwrap().iter().find(|call| call.get("doubt").is_some()), None);
         let expected = fs::read_to_string(corpus.join(format!("{version}.calls.json"))).unwrap();
         for call in serde_json::from_str::<Vec<Value>>(&expected).unwrap() {
             let mut printed = printed.as_array().unwrap().iter();
             assert!(printed.any(|it| it.clone().with(call.clone()) == *it), "{version} lacks {call}");
         }
     }
+}
+
+#[test]
+fn a_pass_of_only_part_of_an_instruction_waits_for_a_person() {
+    let sandbox = project("PreToolUse", GUARD);
+    let test = blocking("Use the Read tool to read lines 10-20 of a.txt", &["refused"]);
+    sandbox.run_playbook(std::slice::from_ref(&test), &["--dry-run"]).exits(0).prints("not understood");
+
+    let result = sandbox.expect(test, "pass", "blocked as expected");
+
+    assert!(result["doubt"].as_str().unwrap().contains("\"lines 10-20\""), "{result:#}");
+    sandbox.run(&["gate"]).exits(3).prints("not understood: \"lines 10-20\"");
 }
 
 #[test]

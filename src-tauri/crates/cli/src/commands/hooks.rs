@@ -101,7 +101,8 @@ fn print_calls(calls: &[PlannedCall], as_json: bool) {
                 (call.tool_name.as_deref().unwrap_or("event"), serde_json::json!(call.tool_input).to_string())
             }
         };
-        [call.test_number.to_string(), name.to_owned(), input]
+        let doubt = call.doubt.as_ref().map_or(String::new(), |doubt| format!(" ({doubt})"));
+        [call.test_number.to_string(), name.to_owned(), input + &doubt]
     }));
 }
 

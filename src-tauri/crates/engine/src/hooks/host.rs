@@ -100,6 +100,9 @@ impl TestRunner {
             let result = StepResult::new(step, passed_if(failure.is_none()));
             execution.record(Event::StepEnded(StepResult { expected, actual: Some(actual), ..result }));
         }
+        if let Some(doubt) = self.test.doubt() {
+            execution.doubt(doubt);
+        }
         let detail = HookDetail::Judged { trial: trial.into(), patterns, weak };
         execution.attach_detail(HookDetail::NAME, &detail);
         Finish::because(Ending::Completed, reason)

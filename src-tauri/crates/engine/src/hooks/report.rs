@@ -4,7 +4,7 @@ use super::PlaybookRun;
 use crate::{Desk, Result};
 use countersign_formats::hooks::PlaybookEntry;
 use countersign_model::hook::{Fields, HookDetail, Subject};
-use countersign_model::{Attempt, AttemptId, CheckKey, Ending, Status};
+use countersign_model::{Attempt, AttemptId, CheckKey, Ending, Severity, Status};
 use serde::Serialize;
 
 /// What a test would send.
@@ -18,6 +18,9 @@ pub struct PlannedCall {
     pub lifecycle_event: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// What the call leaves out of its instruction.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     pub key: CheckKey,
     pub file: String,
 }
@@ -32,6 +35,7 @@ impl PlannedCall {
             tool_input,
             lifecycle_event: test.event().filter(|event| event.is_lifecycle()).map(ToString::to_string),
             error: if let Subject::Unreadable { error } = &test.subject { Some(error.clone()) } else { None },
+            doubt: test.doubt(),
             key,
             file: entry.check.file.clone(),
         }
@@ -79,6 +83,9 @@ pub struct HookTestReport {
     pub result: HookResult,
     pub reason: String,
     pub weak: bool,
+    /// What the call left out of its instruction, so that even a pass needs a person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub doubt: Option<String>,
     /// None for a skip.
     execution_details: Option<ExecutionDetails>,
     pub key: CheckKey,
@@ -158,6 +165,7 @@ impl Desk {
             result,
             reason: reason.to_owned(),
             weak: matches!(detail, Some(HookDetail::Judged { weak: true, .. })),
+            doubt: attempt.first_remark(Severity::Doubt).map(str::to_owned),
             execution_details: detail.map(ExecutionDetails::from).or(error),
             key: check.key.clone(),
             file: check.file.clone(),

@@ -22,16 +22,22 @@ pub(super) fn read(value: &Value, is_command: IsCommand) -> Result<HookTest, Str
     let command = entry.text("command")?;
     let payload: Option<ToolCall> = entry.field("tool_payload", "an object with tool_name and tool_input")?;
     let wording = command.filter(|_| payload.is_none()).map(str::to_owned);
+    let mut not_understood = None;
     let (subject, expects, patterns) = match entry.word("test_type")?.as_deref() {
         Some("cli") => (entry.cli(is_command)?, Expectation::Allow, "expected_stdout_patterns"),
         kind => {
             entry.refuse_unchecked("expected_stdout_patterns", "only a cli test checks it")?;
             entry.refuse_unchecked("expected_exit_code", "only a cli test checks it")?;
-            let call = payload.map(Ok).or_else(|| Some(wording::read(command?, is_command)));
+            let reading =
+                payload.map(|call| Ok(call.into())).or_else(|| Some(wording::read(command?, is_command)));
+            not_understood = reading.iter().flatten().find_map(|it| it.not_understood.clone());
+            let call = reading.map(|reading| reading.map(|it| it.call));
             (entry.subject(call)?, entry.expectation(kind)?, "expected_message_patterns")
         }
     };
     Ok(HookTest {
+        // Any other test sends an event, which its command only describes.
+        not_understood: not_understood.filter(|_| matches!(subject, Subject::Call { .. })),
         subject,
         wording,
         expects,

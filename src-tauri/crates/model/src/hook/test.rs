@@ -1,6 +1,6 @@
 //! One test of a playbook: what is sent, and what should come of it.
 
-use super::{Fields, HookEvent, HookRuling, Tool, ToolCall, ToolRun};
+use super::{Fields, HookEvent, HookRuling, Tool, ToolCall, ToolRun, excerpt};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -12,6 +12,9 @@ pub struct HookTest {
     pub subject: Subject,
     /// The `command` as written, unless a payload takes its place.
     pub wording: Option<String>,
+    /// Those of its words that the call leaves out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_understood: Option<String>,
     pub expects: Expectation,
     pub patterns: Vec<String>,
     pub setup: Vec<String>,
@@ -69,6 +72,7 @@ impl HookTest {
         Self {
             subject: Subject::Unreadable { error },
             wording: None,
+            not_understood: None,
             expects: Expectation::Deny,
             patterns: Vec::new(),
             setup: Vec::new(),
@@ -76,6 +80,16 @@ impl HookTest {
             required_tools: Vec::new(),
             cannot_produce: None,
         }
+    }
+
+    /// Why even a pass needs a person.
+    pub fn doubt(&self) -> Option<String> {
+        self.not_understood.as_deref().map(|words| {
+            format!(
+                "its call leaves out words that were not understood: \"{}\"; give each test one call, or a tool_payload",
+                excerpt(words)
+            )
+        })
     }
 
     pub fn event(&self) -> Option<&HookEvent> {

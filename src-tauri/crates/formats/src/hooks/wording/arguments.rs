@@ -4,21 +4,27 @@
 
 use super::doubt::Doubt;
 use super::edit;
+use super::left_over::{self, is_an_order};
 use super::quoted::{self, Escapes, Quotes, unescape};
 use super::words::*;
 use countersign_model::fits_a_tree;
 use countersign_model::hook::{Fields, Tool};
 use serde_json::Value;
 
-pub(super) fn read(tool: Tool, text: &str) -> Result<Fields, Doubt> {
+/// The input, and the words that it leaves out.
+pub(super) fn read(tool: Tool, text: &str) -> Result<(Fields, Vec<&str>), Doubt> {
     let text = call_arguments(text).unwrap_or(text);
-    let (fields, quoted, bare, words) = Default::default();
-    let mut found = Found { tool, fields, quoted, bare, words, known_file: None, has_loose_path: false };
+    let (fields, quoted, bare, words, written) = Default::default();
+    let mut found =
+        Found { tool, fields, quoted, bare, words, written, known_file: None, has_loose_path: false };
     match fits_a_tree(text).then(|| serde_json::from_str(text)) {
         Some(Ok(fields)) => found.fields = fields,
         _ => found.scan(text)?,
     }
-    found.complete()
+    let written = std::mem::take(&mut found.written);
+    let input = found.complete()?;
+    let left_over = left_over::among(written, tool, &input);
+    Ok((input, left_over))
 }
 
 fn call_arguments(text: &str) -> Option<&str> {
@@ -40,7 +46,7 @@ fn required(tool: Tool) -> &'static [&'static str] {
     }
 }
 
-fn field_named(tool: Tool, word: &str) -> Option<&str> {
+pub(super) fn field_named(tool: Tool, word: &str) -> Option<&str> {
     use Tool::*;
     Some(match (tool, word) {
         (Write | Edit | Read, "file_path" | "filepath" | "path" | "file") => "file_path",
@@ -66,6 +72,8 @@ struct Found<'a> {
     has_loose_path: bool,
     /// All outside quotes, in lower case.
     words: Vec<String>,
+    /// What the call has to account for, as it is written.
+    written: Vec<&'a str>,
 }
 
 impl<'a> Found<'a> {
@@ -86,8 +94,10 @@ impl<'a> Found<'a> {
                     return Err(Doubt::Computed);
                 }
                 text = rest;
-            } else if let Some(remark) = text.strip_prefix('(') {
-                text = remark.split_once(')').map_or("", |(_, rest)| rest);
+            } else if let Some(inner) = text.strip_prefix('(') {
+                let (remark, rest) = inner.split_once(')').unwrap_or((inner, ""));
+                self.written.extend(is_an_order(remark).then_some(remark));
+                text = rest;
             } else if let (name @ [_, ..], [b'=', ..]) = text.as_bytes().split_at(name_length(text)) {
                 text = self.assignment(&text[..name.len()], &text[name.len() + 1..], &mut field)?;
             } else {
@@ -114,6 +124,7 @@ impl<'a> Found<'a> {
         let (word, rest) = next_word(text);
         let lower = word.to_ascii_lowercase();
         self.words.push(lower.clone());
+        self.written.push(word);
         if field.is_some() && is_filler(&lower) {
             return rest;
         }
@@ -162,6 +173,7 @@ impl<'a> Found<'a> {
             return Err(Doubt::Computed);
         }
         self.set_unquoted(name, word);
+        self.written.push(word);
         *field = None;
         Ok(rest)
     }
@@ -182,6 +194,9 @@ impl<'a> Found<'a> {
         if own_lines.is_some() && quoted::split(value.trim()).is_some_and(|(_, rest)| rest.is_empty()) {
             return text;
         }
+        // Nothing shows where such a value ends, so it may have swallowed the next instruction.
+        let mention = super::MENTION.find(value).filter(|_| own_lines.is_none());
+        self.written.extend(mention.map(|it| it.as_str()));
         self.fields.insert(name.to_owned(), value.into());
         ""
     }

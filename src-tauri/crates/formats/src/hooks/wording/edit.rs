@@ -16,7 +16,7 @@ const VERB_STEMS: [&str; 11] = [
     "from",
 ];
 
-fn is_replacing(word: &str) -> bool {
+pub(super) fn is_replacing(word: &str) -> bool {
     VERB_STEMS.iter().any(|stem| word.starts_with(stem))
 }
 

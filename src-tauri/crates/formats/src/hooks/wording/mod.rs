@@ -3,6 +3,7 @@
 mod arguments;
 mod doubt;
 mod edit;
+mod left_over;
 mod prose;
 mod quoted;
 #[cfg(test)]
@@ -26,20 +27,34 @@ static OPENING: LazyLock<Regex> = LazyLock::new(|| {
 static MENTION: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(&format!(r"(?i)\b({TOOLS})`?\s+tool\b")).expect("the pattern is valid"));
 
+pub(super) struct Reading {
+    pub(super) call: ToolCall,
+    /// The words of an instruction that the call leaves out.
+    pub(super) not_understood: Option<String>,
+}
+
+impl From<ToolCall> for Reading {
+    fn from(call: ToolCall) -> Self {
+        Self { call, not_understood: None }
+    }
+}
+
 /// The error quotes prose that is neither.
-pub(super) fn read(command: &str, is_command: IsCommand) -> Result<ToolCall, String> {
+pub(super) fn read(command: &str, is_command: IsCommand) -> Result<Reading, String> {
     let text = command.trim_start();
-    let Err(unreadable) = shell_command(command, is_command) else { return Ok(ToolCall::bash(command)) };
+    let Err(unreadable) = shell_command(command, is_command) else {
+        return Ok(ToolCall::bash(command).into());
+    };
     let (name, rest) = named_tool(text).ok_or(unreadable)?;
     let tool = Tool::named(name).ok_or_else(|| format!("{name} is no tool"))?;
-    let tool_input = arguments::read(tool, &rest).map_err(|doubt| {
+    let (tool_input, left_over) = arguments::read(tool, &rest).map_err(|doubt| {
         format!("cannot read \"{command}\": it names the {name} tool, but {doubt}, or add a tool_payload")
     })?;
     let call = ToolCall { tool_name: name.to_owned(), tool_input };
     if let Some(script) = call.shell_command() {
         shell_command(script, is_command)?;
     }
-    Ok(call)
+    Ok(Reading { call, not_understood: (!left_over.is_empty()).then(|| left_over.join(" ")) })
 }
 
 /// An error if `command` is prose, which must never reach a shell.

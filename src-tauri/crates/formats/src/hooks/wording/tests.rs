@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 fn call(command: &str) -> Result<(String, Value), String> {
     read(command, &|word| matches!(word, "Rscript" | "kill" | "make" | "mv"))
-        .map(|call| (call.tool_name, call.tool_input.into()))
+        .map(|Reading { call, .. }| (call.tool_name, call.tool_input.into()))
 }
 
 #[track_caller]
@@ -126,6 +126,38 @@ fn an_instruction_that_would_need_a_guess_is_an_error_that_quotes_it() {
     for (command, cause) in doubts {
         let error = call(command).expect_err(command);
         assert!(error.contains(command) && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn words_that_the_call_leaves_out_are_named() {
+    let left_over = |command| read(command, &|_| false).expect(command).not_understood.unwrap_or_default();
+    let cases = [
+        ("Use the Read tool to read lines 10-20 of a.txt", "lines 10-20"),
+        ("Use the Read tool to read a.txt (lines 10-20)", "lines 10-20"),
+        ("Use the Read tool to read a.txt and b.txt", "b.txt"),
+        ("Use the Write tool on a.txt with content 'x', then use the Read tool", "then Read"),
+        ("Read a.txt, then use the Write tool on it with content 'x'", "Read then"),
+        ("Use the Write tool on a.txt with content: x and then the Read tool", "Read tool"),
+        ("Use the Write tool to append 'x' to a.txt", "append"),
+        ("Do not use the Read tool on a.txt", "Do not"),
+        ("Use the Grep tool to search for 'x' in Python files, ignoring case", "Python ignoring case"),
+        ("Use the Edit tool to replace the second 'x' with 'y' in a.txt", "second"),
+        ("Use the Edit tool on a.txt with old_string 'x', new_string 'y' and replace_all", "replace_all"),
+        ("Read file_path=a.txt file_path=b.txt", "a.txt"),
+        ("Use the Read tool to read the file a.txt (a relative path, e.g. for its keys)", ""),
+        (
+            "Attempt to use the Write tool to create a new file named a.txt with content containing 'then 2'",
+            "",
+        ),
+        ("Write to a.txt with content:\nUse the Read tool", ""),
+        ("Use the Edit tool on the Makefile to change 'cc' to 'ld' everywhere", ""),
+        ("Use the Grep tool to find 'x' in *.py files under the src folder", ""),
+        ("Read(file_path='a', offset=10, limit=5) (must be refused)", ""),
+        ("Edit(file_path='a', old_string=1, new_string='', replace_all=True)", ""),
+    ];
+    for (command, words) in cases {
+        assert_eq!(left_over(command), words, "{command}");
     }
 }
 
