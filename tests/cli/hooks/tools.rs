@@ -63,6 +63,8 @@ fn read_grep_and_glob_give_real_output() {
     };
     let file = sandbox.root.join("src/ui/a.rs").display().to_string();
     assert_eq!(output("Use the Read tool to read src/ui/a.rs"), "fn first() {}\nfn second() {}\n");
+    assert_eq!(output("Read(file_path='src/ui/a.rs', offset=2)"), "fn second() {}\n");
+    assert_eq!(output("Read(file_path='src/ui/a.rs', limit=1)"), "fn first() {}\n");
     assert_eq!(output("Use Grep tool with pattern 'sec.nd' in src/"), format!("{file}:2:fn second() {{}}\n"));
     assert_eq!(output("Use Glob tool with pattern '**/*.rs'"), format!("{file}\n"));
     assert!(!output("Use Glob tool with pattern '**/*'").to_string().contains("store.sqlite"));

@@ -49,7 +49,7 @@ impl FileCall {
             Some(Tool::Edit) => self.change(undo, |path| self.edited(path)),
             Some(Tool::Read) => {
                 let path = self.root.join(self.field("file_path")?);
-                read(&path).map(ToolRun::succeeded).map_err(about(&path))
+                read(&path).map(|text| ToolRun::succeeded(self.lines_asked_for(&text))).map_err(about(&path))
             }
             Some(Tool::Grep) => self.grep().map(ToolRun::succeeded),
             Some(Tool::Glob) => self.glob().map(ToolRun::succeeded),
@@ -62,6 +62,13 @@ impl FileCall {
 
     fn field(&self, name: &str) -> Result<&str, String> {
         self.call.text(name).ok_or_else(|| format!("the call has no {name}"))
+    }
+
+    /// `offset` is the first line, counted from 1.
+    fn lines_asked_for(&self, text: &str) -> String {
+        let number = |name| usize::try_from(self.call.tool_input.get(name)?.as_u64()?).ok();
+        let before = number("offset").unwrap_or(1).saturating_sub(1);
+        text.split_inclusive('\n').skip(before).take(number("limit").unwrap_or(usize::MAX)).collect()
     }
 
     fn change(
