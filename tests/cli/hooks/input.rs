@@ -91,6 +91,19 @@ fn prose_in_a_setup_or_a_cleanup_never_reaches_a_shell() {
 }
 
 #[test]
+fn prose_with_no_telltale_word_never_reaches_a_shell() {
+    let sandbox = with_hooks(json!({"PreToolUse": [group(&["true"])], "PostToolUse": [group(&[RECORDER])]}));
+    let (prose, cause) = ("summarise results > ran", "summarise: command not found");
+    let test = advisory("true", &[]);
+    sandbox.expect(advisory(prose, &[]), "fail", cause);
+    sandbox.expect(json!({"title": "Sums up", "test_type": "cli", "command": prose}), "fail", "127");
+    sandbox.expect(test.clone().with(json!({"setup_commands": [prose]})), "error", cause);
+    sandbox.expect(test.with(json!({"cleanup_commands": [prose]})), "pass", "");
+    sandbox.expect(advisory(prose, &[]).with(json!({"event_type": "PostToolUse"})), "pass", "");
+    assert!(sandbox.read("events.jsonl").contains(cause) && !sandbox.has("ran"));
+}
+
+#[test]
 fn a_project_with_no_hooks_says_so() {
     let ran =
         Sandbox::new().run_playbook(&[advisory("true", &[])], &[]).exits(1).says("the project has no hooks");

@@ -5,6 +5,7 @@ use super::printed::Printed;
 use crate::run::Execution;
 use crate::step_command::{Environment, StepCommand, millis, passed_if};
 use countersign_capture::{ExitCause, Family, Limits, Spec};
+use countersign_formats::hooks::missing_program;
 use countersign_model::hook::{HookDetail, ToolRun, excerpt};
 use countersign_model::*;
 use std::time::{Duration, Instant};
@@ -12,6 +13,7 @@ use tokio_util::sync::CancellationToken;
 
 /// As the agent's Bash tool has it.
 const TIMEOUT: Duration = Duration::from_secs(120);
+const NOT_FOUND_EXIT: i32 = 127;
 
 pub(super) struct Shell<'a> {
     execution: &'a Execution,
@@ -85,6 +87,18 @@ impl<'a> Shell<'a> {
 
     pub(super) async fn run(&self, step: usize, script: &str, cancel: &CancellationToken) -> ToolRun {
         let (execution, printed) = (self.execution, Printed::default());
+        // It is asked only now, since a setup may have installed the program.
+        if let Some(word) = missing_program(script, &|word| execution.project().has_program(word)) {
+            let stderr = format!("{word}: command not found, so nothing was handed to a shell");
+            execution.console.notice(step, &stderr);
+            let error = Some(stderr.clone());
+            return ToolRun::Performed {
+                stdout: String::new(),
+                stderr,
+                exit_code: Some(NOT_FOUND_EXIT),
+                error,
+            };
+        }
         let bash = Spec::new("bash", execution.project().root()).args(["-c", script]);
         let command = StepCommand { step, script, spec: Spec { env: self.environment.clone(), ..bash } };
         let timeout = execution.timeout_or(TIMEOUT);

@@ -4,11 +4,14 @@ mod arguments;
 mod doubt;
 mod edit;
 mod left_over;
+mod programs;
 mod prose;
 mod quoted;
 #[cfg(test)]
 mod tests;
 mod words;
+
+pub use programs::missing_program;
 
 use super::IsCommand;
 use countersign_model::hook::{Tool, ToolCall};

@@ -67,7 +67,15 @@ fn is_a_sentence(line: &str, is_command: IsCommand) -> bool {
     let has_an_object =
         matches!(words[..], [next, noun, ..] if is_one_of(next, DETERMINERS) && is_word(noun));
     // The `PATH` is searched last, since most commands raise no doubt.
-    has_an_object || ((is_foreign_or_capitalised || reads_as_a_sentence(&words, rest)) && !is_command(first))
+    has_an_object
+        || is_a_clause(&words)
+        || ((is_foreign_or_capitalised || reads_as_a_sentence(&words, rest)) && !is_command(first))
+}
+
+/// Whether `words` open with three plain ones or more, joined as in `find old logs and delete them`.
+fn is_a_clause(words: &[&str]) -> bool {
+    let plain = words.iter().take_while(|word| is_word(word) || **word == "a").count();
+    plain >= 3 && reads_as_a_sentence(&words[..plain - 1], "")
 }
 
 /// The arguments before the first option, quote or operator.

@@ -222,6 +222,8 @@ fn shell_commands_stay_as_written() {
         "grep the notes",
         "mv this that",
         "cp a b",
+        "mv a b c",
+        "make clean build test",
         "git commit -m 'Mend the build'",
         "kill `cat pid`",
         "for f in this that; do ls; done",
@@ -278,6 +280,8 @@ fn other_prose_is_an_error_that_quotes_it() {
         "build everything and then; make",
         "create a file > out",
         "kill the server",
+        "make backups and delete them",
+        "make a new branch",
         "make sure that `ls` works",
         "écris un fichier; make",
         "cd build\nThen remove `rm -r out`",
@@ -287,6 +291,27 @@ fn other_prose_is_an_error_that_quotes_it() {
     ];
     for command in prose {
         assert!(call(command).unwrap_err().contains(command), "{command}");
+    }
+}
+
+#[test]
+fn a_line_that_opens_with_no_program_is_found_unless_the_script_allows_for_it() {
+    let cases = [
+        ("wipe cache; make", Some("wipe")),
+        ("(wipe cache > out)", Some("wipe")),
+        ("# First\ncd build\nmake\nwipe cache", Some("wipe")),
+        ("make <<E\nwipe cache\nE", None),
+        ("pkill server || true", None),
+        ("npm test | tail -5", None),
+        ("source bin/activate\npytest tests", None),
+        ("PATH=bin\npytest tests", None),
+        ("if false\nthen\n  pytest tests\nfi", None),
+        ("tidy () {\n  make\n}\ntidy cache", None),
+        ("./build.sh now", None),
+        ("exit 3", None),
+    ];
+    for (script, missing) in cases {
+        assert_eq!(missing_program(script, &|word| word == "make"), missing, "{script}");
     }
 }
 
