@@ -204,3 +204,9 @@ fn a_failure_that_a_task_provides_for_is_approved_automatically() {
         sandbox.run(&["run", "tasks.md"]).exits(0);
     }
 }
+
+#[test]
+fn a_summary_gives_the_need_for_a_person_without_a_second_because() {
+    let sandbox = Sandbox::with_tasks(&crate::sandbox::subjective("T1"));
+    sandbox.run(&["run", "tasks.md", "--json"]).prints("it needs a person: it is SUBJECTIVE because");
+}

@@ -56,6 +56,7 @@ fn a_narrowed_run_never_stands_in_for_a_full_one() {
     sandbox.write("request.yaml", "test_request: x\ncontext: {test_file_patterns: [test_good.sh]}");
     sandbox.run(&["suite", "request.yaml"]).exits(0).prints("PASS\nLEFT_OUT: test_bad.sh");
     assert_eq!(gate(&sandbox), ["unit stale"]);
+    sandbox.run(&["gate"]).prints("its last run was narrowed");
 
     suite(&sandbox, &[]).exits(1);
     suite(&sandbox, &["request.yaml"]).exits(0);
@@ -71,6 +72,13 @@ fn no_tests_is_one_category_that_does_not_pass() {
         assert_eq!((&summary["TESTING_COMPLETE"], &summary["overall_status"]), (&1.into(), &"FAIL".into()));
         assert_eq!(result_of(&summary, "unit")["status"], "no_tests");
     }
+}
+
+#[test]
+fn the_gate_says_what_a_failed_category_came_to() {
+    let sandbox = project(&[("test_a.sh", "exit 77"), ("e2e/test_b.sh", "true")]);
+    suite(&sandbox, &["--coverage-threshold", "80"]).exits(1);
+    sandbox.run(&["gate"]).exits(1).prints("every test was skipped").prints("misses the threshold of 80%");
 }
 
 #[test]

@@ -882,7 +882,7 @@ uncommitted: Array<string>,
  */
 tree: Fingerprint | null, };
 
-export type StaleCause = "text_changed" | "watched_file_changed" | "source_changed";
+export type StaleCause = "text_changed" | "other_commands" | "watched_file_changed" | "source_changed";
 
 export type Status = "PASS" | "FAIL" | "PARTIAL" | "TIMEOUT" | "ERROR" | "PENDING";
 

@@ -1,6 +1,6 @@
 // What a reviewer should know around the steps: why she is asked, what came before, and what was decided.
 import { useState } from "react";
-import type { AttemptId, AttemptView, Decision, EarlierAttempt } from "../api/bindings";
+import type { AttemptId, AttemptView, Decision, EarlierAttempt, StaleCause } from "../api/bindings";
 import { useBoard } from "../api/checks";
 import { imageUrl } from "../api/ipc";
 import { useProject } from "../frame/project";
@@ -19,7 +19,8 @@ export function Briefing({ view }: { view: AttemptView }) {
   const isPlainCase = attempt.check.kind === "case" && !view.approval_is_waiver;
   const reason = attempt.finish?.reason;
   const latest = view.replaced_by;
-  const isEdited = useIsEdited(attempt.id) && !view.frozen;
+  const staleCause = useStaleCause(attempt.id);
+  const isEdited = staleCause === "text_changed" && !view.frozen;
   return (
     <>
       {latest && (
@@ -33,6 +34,13 @@ export function Briefing({ view }: { view: AttemptView }) {
       {isEdited && (
         <Notice tone="warn" title="The check has been edited since">
           <p>This attempt ran the old text, so approving it would not count. Retry runs the new one.</p>
+        </Notice>
+      )}
+      {staleCause === "other_commands" && !view.frozen && (
+        <Notice tone="warn" title="This is not the whole category as it is now">
+          <p>
+            The run was narrowed, or its tests or settings have changed since, so approving it would not count.
+          </p>
         </Notice>
       )}
       {isAsked && !isPlainCase && !isEdited && checkpoint_reason ? (
@@ -70,9 +78,9 @@ export function Briefing({ view }: { view: AttemptView }) {
   );
 }
 
-function useIsEdited(attempt: AttemptId): boolean {
+function useStaleCause(attempt: AttemptId): StaleCause | undefined {
   const rows = useBoard().data?.files.flatMap((file) => file.rows) ?? [];
-  return rows.some((row) => row.latest?.attempt === attempt && row.stale_because === "text_changed");
+  return rows.find((row) => row.latest?.attempt === attempt)?.stale_because ?? undefined;
 }
 
 function EarlierRejection({ earlier: { summary, images, markups } }: { earlier: EarlierAttempt }) {

@@ -19,6 +19,7 @@ export function SignOff({ row }: { row: BoardRow }) {
 
 function describe({ state, stale_because, latest, frozen }: BoardRow, me: string): string {
   if (stale_because === "text_changed") return "out of date: its text changed";
+  if (stale_because === "other_commands") return "to run in full: it was narrowed, or has changed";
   if (stale_because === "watched_file_changed") return "out of date: a watched file changed";
   if (!latest || state === "stale") return STATES[state].label;
   if (state === "removed") return "removed from its file, and not yet retired";

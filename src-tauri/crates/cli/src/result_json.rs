@@ -84,7 +84,7 @@ fn evidence_summary(attempt: &Attempt) -> String {
     let tally = attempt.tally();
     let mut parts = vec![format!("{} of {} asserts hold", tally.held, tally.total)];
     let needs = if attempt.decision().is_some() { "needed" } else { "needs" };
-    parts.extend(checkpoint_reason(attempt).map(|reason| format!("it {needs} a person because {reason}")));
+    parts.extend(checkpoint_reason(attempt).map(|reason| format!("it {needs} a person: {reason}")));
     parts.push(format!("console lines: {}", attempt.console_lines));
     parts
         .extend((attempt.images().count() > 0).then(|| format!("screenshots: {}", attempt.images().count())));

@@ -13,6 +13,8 @@ pub enum CheckpointReason {
     Halted(Ending, Option<String>),
     Blocked(Option<String>),
     FailedAsserts(Tally),
+    /// What a category's tests came to.
+    FailedCategory(String),
     Fault(String),
     Doubt(String),
     Classified(Classification, String),
@@ -43,9 +45,19 @@ fn problem(attempt: &Attempt) -> Option<CheckpointReason> {
         return Some(CheckpointReason::Halted(finish.ending, finish.reason.clone()));
     }
     if attempt.tally().failed > 0 {
-        return Some(CheckpointReason::FailedAsserts(attempt.tally()));
+        return Some(failure(attempt));
     }
     attempt.first_remark(Severity::Fault).map(|fault| CheckpointReason::Fault(fault.to_owned()))
+}
+
+/// Nobody wrote a category's one assert, so what was found says more than that it failed.
+fn failure(attempt: &Attempt) -> CheckpointReason {
+    let failed = attempt.check.asserts().filter_map(|(step, _)| attempt.result(step));
+    let found = failed.filter(|it| it.state == StepState::Failed).find_map(|it| it.actual.clone());
+    match found.filter(|_| attempt.check.kind == CheckKind::Category) {
+        Some(found) => CheckpointReason::FailedCategory(found),
+        None => CheckpointReason::FailedAsserts(attempt.tally()),
+    }
 }
 
 fn need_for_judgment(attempt: &Attempt) -> Option<CheckpointReason> {
@@ -94,6 +106,7 @@ impl fmt::Display for CheckpointReason {
             Self::Blocked(None) => write!(f, "a manual step was blocked"),
             Self::FailedAsserts(Tally { total: 1, .. }) => write!(f, "its assert failed"),
             Self::FailedAsserts(tally) => write!(f, "{} of its {} asserts failed", tally.failed, tally.total),
+            Self::FailedCategory(found) => write!(f, "{found}"),
             Self::Classified(classification, why) => write!(f, "it is {classification} because {why}"),
             Self::ManualStep => write!(f, "it has a manual step"),
             Self::OpenAsserts(_) => write!(f, "the machine could not judge every assert"),
@@ -147,7 +160,9 @@ fn what_the_evidence_says(attempt: &Attempt) -> (Recommendation, &'static str) {
             (Retry, "Find out what it waited for, or allow it more time. A server needs (background).")
         }
         Some(Halted(..) | Blocked(_)) => (Retry, "Mend what stopped it, then run it again."),
-        Some(FailedAsserts(_)) => (Reject, "Compare expected with actual, and send it back with a note."),
+        Some(FailedAsserts(_) | FailedCategory(_)) => {
+            (Reject, "Compare expected with actual, and send it back with a note.")
+        }
         Some(Fault(_)) => (Reject, "Something went wrong on the way. Read the console before you decide."),
         Some(_) if attempt.has_failed() => {
             (Reject, "Part of it failed. Read the evidence before you decide.")

@@ -1,6 +1,6 @@
 //! Whether a check is signed off.
 
-use crate::{Attempt, AttemptSummary, Ending, Fingerprint, Status, Verdict};
+use crate::{Attempt, AttemptSummary, CheckKind, Ending, Fingerprint, Status, Verdict};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use ts_rs::TS;
@@ -124,6 +124,8 @@ impl NextStep {
 #[serde(rename_all = "snake_case")]
 pub enum StaleCause {
     TextChanged,
+    /// A category's text is its commands, which a request may narrow.
+    OtherCommands,
     WatchedFileChanged,
     SourceChanged,
 }
@@ -132,6 +134,7 @@ impl fmt::Display for StaleCause {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::TextChanged => "its text has changed",
+            Self::OtherCommands => "its last run was narrowed, or its tests or settings have changed since",
             Self::WatchedFileChanged => "a file that it watches has changed",
             Self::SourceChanged => "it was not approved on the present source tree",
         })
@@ -145,7 +148,8 @@ pub fn stale_cause(
     watched: Option<&Fingerprint>,
 ) -> Option<StaleCause> {
     if attempt.text != *text {
-        return Some(StaleCause::TextChanged);
+        let is_category = attempt.kind == CheckKind::Category;
+        return Some(if is_category { StaleCause::OtherCommands } else { StaleCause::TextChanged });
     }
     let watched_changed = attempt.state.is_approval() && attempt.watched.as_ref() != watched;
     watched_changed.then_some(StaleCause::WatchedFileChanged)

@@ -118,6 +118,6 @@ fn print_result(attempt: &Attempt) {
     output::line(&output::cell(&format!("{label:5} {} {handler}{}", check.id, check.title)));
     output::line(&format!("      {}", output::cell(HookResult::reason(attempt))));
     if let (HookResult::Pass, Some(reason)) = (HookResult::of(attempt), checkpoint_reason(attempt)) {
-        output::line(&output::cell(&format!("      it still needs a person, because {reason}")));
+        output::line(&output::cell(&format!("      it still needs a person: {reason}")));
     }
 }

@@ -56,7 +56,8 @@ pub(super) fn judge(
     if let Some(Threshold { percent, merged }) = threshold {
         expected += &format!(", and merged coverage of {percent}% or more");
         actual += &match merged {
-            Some(lines) => format!("; merged coverage: {lines}"),
+            Some(lines) if lines.meets(percent) => format!("; merged coverage: {lines}"),
+            Some(lines) => format!("; merged coverage: {lines}, which misses the threshold of {percent}%"),
             None => "; the other tests have no coverage of this source, so run the whole suite".to_owned(),
         };
     }
