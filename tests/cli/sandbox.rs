@@ -12,6 +12,9 @@ pub(crate) const PROGRAM: &str = env!("CARGO_BIN_EXE_countersign");
 /// Only a hung test ever waits this long.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(90);
 
+/// A shell filter that passes its input on a byte at a time, so that lines and characters are split between reads.
+pub(crate) const TRICKLE: &str = r#"for byte in $(od -An -vto1); do printf "\\$byte"; sleep 0.002; done"#;
+
 /// The root of Countersign's own source.
 pub(crate) fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..").canonicalize().unwrap()

@@ -1,6 +1,13 @@
 //! Which hooks are started, what they are sent, and what their replies mean.
 
 use super::*;
+
+#[test]
+fn a_reply_that_arrives_a_byte_at_a_time_is_read_whole() {
+    let reply = replying(&permission("deny", "refusé"));
+    let sandbox = project("PreToolUse", &format!("{reply} | {}", crate::sandbox::TRICKLE));
+    sandbox.expect(blocking("ls", &["^refusé$"]), "pass", "every pattern was found");
+}
 use std::fs;
 
 #[test]

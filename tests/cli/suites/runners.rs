@@ -112,3 +112,11 @@ fn busted_is_judged_by_its_report_even_when_256_failures_exit_0() {
     assert_failure(&unit, "rounds", "off by a cent");
     assert_counts(&result_of(&summary, "integration"), [0, 256, 0]);
 }
+
+#[test]
+fn tap_that_arrives_a_byte_at_a_time_is_read_whole() {
+    let script = format!("printf '1..2\\r\\nok 1\\r\\nnot ok 2 - café\\r\\n' | {}", crate::sandbox::TRICKLE);
+    let unit = result_of(&suite(&project(&[("test_a.sh", &script)]), &[]).exits(1).json(), "unit");
+    assert_counts(&unit, [1, 1, 0]);
+    assert_failure(&unit, "café", "");
+}
