@@ -1,4 +1,4 @@
-//! Tells a sentence from a shell command by how each of its lines opens.
+//! Tells a sentence from a shell command by how each of its commands opens.
 //!
 //! An unknown program alone proves nothing: playbooks test that `terraform destroy` is blocked where it is not installed.
 
@@ -35,8 +35,15 @@ pub(super) fn is_prose(text: &str, is_command: IsCommand) -> bool {
     // The patterns of a `case` look like a list, and a function may have any name.
     let has_own_words =
         lines.iter().any(|it| it.starts_with("case ") || it.starts_with("function ") || it.contains("()"));
+    let mut others = later.iter().copied().chain(lines.iter().flat_map(|line| chained(line)));
     is_a_sentence(first, is_command)
-        || (!has_own_words && later.iter().any(|line| !goes_on(line) && is_a_sentence(line, is_command)))
+        || (!has_own_words && others.any(|other| !goes_on(other) && is_a_sentence(other, is_command)))
+}
+
+/// What follows each `;` or `&&` in `line`, as far as no quote or bracket can have changed their meaning.
+fn chained(line: &str) -> impl Iterator<Item = &str> {
+    let bare = line.split(|c| "\"'`#([\\".contains(c)).next().unwrap_or_default();
+    bare.split([';', '&']).skip(1).map(str::trim).filter(|it| it.starts_with(char::is_alphabetic))
 }
 
 fn goes_on(line: &str) -> bool {

@@ -223,6 +223,8 @@ fn shell_commands_stay_as_written() {
         "mv this that",
         "cp a b",
         "mv a b c",
+        "false && terraform destroy 2>&1; CI=1 make &",
+        "echo 'a; Run the tests' && [[ a && B ]]",
         "make clean build test",
         "git commit -m 'Mend the build'",
         "kill `cat pid`",
@@ -286,6 +288,8 @@ fn other_prose_is_an_error_that_quotes_it() {
         "écris un fichier; make",
         "cd build\nThen remove `rm -r out`",
         "make\n\nkill the server",
+        "cd build && remove the old files",
+        "make; Verify it",
         "make\n- the hook should block it",
         "cat <<E\nx\nE\nVerify that it is blocked",
     ];
