@@ -39,7 +39,8 @@ export function Briefing({ view }: { view: AttemptView }) {
       {staleCause === "other_commands" && !view.frozen && (
         <Notice tone="warn" title="This is not the whole category as it is now">
           <p>
-            The run was narrowed, or its tests or settings have changed since, so approving it would not count.
+            The run was narrowed, or its tests or settings have changed since, so approving it would not
+            count.
           </p>
         </Notice>
       )}
