@@ -178,11 +178,14 @@ fn what_bash_could_not_run_is_never_approved_automatically() {
         ("cat <<END; true", "Exit code 0"),
         ("printf 'no-such-tool\\ntrue' > a.sh; bash a.sh", "Exit code 0"),
         ("printf 'no-such-tool\\ntrue' > a.sh; sh a.sh", "Exit code 0"),
+        ("printf 'a.sh: 1: ' >&2; sleep 0.2; echo 'tool: not found' >&2", "Exit code 0"),
+        ("printf 'working on it' >&2; no-such-tool; true", "Exit code 0"),
         ("no-such-tool 2>/dev/null | tail -5", "Console does not contain \"error\""),
         ("./no-such-tool >/dev/null 2>&1; echo done", "Exit code 0"),
     ] {
         let sandbox =
             Sandbox::with_tasks(&task("T1", &[&format!("Action: `{action}`"), &format!("Assert: {assert}")]));
+        println!("{action}");
         sandbox.run(&["run", "tasks.md"]).exits(1).prints("did not run");
     }
 }

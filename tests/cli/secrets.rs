@@ -44,6 +44,7 @@ fn a_secret_that_a_step_computes_is_masked_in_that_very_step() {
 fn a_secret_that_is_computed_for_one_command_only_is_masked() {
     for action in [
         "Action: `TOKEN=$(cut -d\\' -f2 local.env) sh -c 'echo it is $TOKEN'; sleep 0.4`",
+        "Action: `set -x; TOKEN=$(cut -d\\' -f2 local.env) sh -c 'echo it is $TOKEN'`",
         "Action: `env TOKEN=\"$(cut -d\\' -f2 local.env)\" sh -c 'echo it is $TOKEN'`",
         "Action: `(TOKEN=$(cut -d\\' -f2 local.env); echo it is $TOKEN)`",
     ] {
@@ -57,7 +58,9 @@ fn a_step_that_computes_a_secret_shows_a_trace_only_if_it_asks_for_one() {
         let action = format!("Action: `set {options}; TOKEN=$(echo short) true`");
         let sandbox = Sandbox::with_tasks(&task("T1", &[&action, "Assert: Exit code 0"]));
         let results = sandbox.run(&["run", "tasks.md", "--json"]).exits(0).json();
-        assert_eq!(sandbox.console_of(&results[0]).contains("+ true"), is_shown, "{options}");
+        let console = sandbox.console_of(&results[0]);
+        assert_eq!(console.contains("+ true"), is_shown, "{console}");
+        assert!(!console.contains("__countersign"), "{console}");
     }
 }
 

@@ -53,9 +53,18 @@ fn pipefail_and_the_options_of_globs_carry() {
 #[test]
 fn asserts_do_not_see_the_trace_of_set_x() {
     approved(&[
-        "Action: `set -x; : hidden; echo shown`",
+        "Action: `set -x; : hidden \"$(printf 'one\\nhidden too')\" $(: $(: hidden)); echo shown`",
         "Assert: Console does not contain \"hidden\"",
         "Assert: Console contains \"shown\"",
+    ]);
+}
+
+#[test]
+fn asserts_see_output_that_looks_like_a_trace() {
+    approved(&[
+        "Action: `set -x; printf '+++ b/%s\\n' file; printf '++ %s more\\n' one >&2`",
+        "Assert: stdout contains \"+++ b/file\"",
+        "Assert: stderr contains \"++ one more\"",
     ]);
 }
 

@@ -179,13 +179,13 @@ impl Task<'_> {
         let _until_it_is_known = computes_a_secret(script.text).then(|| self.execution.console.delay());
         let exit = self.spawn(place, script, tap).await?.wait(limits).await;
         if script.carries {
-            self.execution.learn_variables(self.shell.secrets_computed_by(script));
+            self.execution.learn_variables(self.shell.computed_secrets());
             self.shell.carry_on_from(script);
             self.execution.learn_variables(self.shell.variables());
         }
         self.warn_of_unset_variables(place, script.text);
         let counts = place.step().is_none_or(|index| self.steps[index].field != Field::Cleanup);
-        let muted = || self.shell.has_muted_a_complaint(script).then(Complaint::muted);
+        let muted = || self.shell.has_muted_a_complaint().then(Complaint::muted);
         let complaint = complaint.lock().take().or_else(muted);
         let complaint = complaint.filter(|it| counts && !it.is_shown_by(exit.status));
         if let Some(complaint) = complaint {

@@ -39,7 +39,7 @@ impl Snippet {
             Ok(process) => {
                 let exit =
                     process.wait(Limits { timeout: Duration::MAX, cancel: &CancellationToken::new() }).await;
-                console.learn(shell.secrets_computed_by(&script));
+                console.learn(shell.computed_secrets());
                 shell.carry_on_from(&script);
                 console.learn(shell.variables());
                 format!("It {}.", exit.status)

@@ -11,12 +11,14 @@ use std::sync::LazyLock;
 const DENIED: &str = "Permission denied";
 
 /// Any sign from the step's own bash, or a missing command in a script that it runs, as bash and dash word it.
+/// The unmistakable forms count anywhere in a line, since the output before them may have left one unfinished.
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
     let signs = "command not found|syntax error|unexpected EOF|delimited by end-of-file|No such file or directory\
         |cannot execute|Is a directory|Not a directory";
-    let in_a_script = r"[^ \n]+: (?:line \d+: [^ \n]+: command|\d+: [^ \n]+:) not found$";
-    Regex::new(&format!("(?m-u)^(?:bash: .*(?:{signs}|{DENIED}).*|{in_a_script})"))
-        .expect("the pattern is valid")
+    let own = format!(r"(?:^bash: |bash: (?:eval: )?line \d+: ).*(?:{signs}|{DENIED}).*");
+    let in_bash = r"[^ \n]+: line \d+: [^ \n]+: command not found$";
+    let in_dash = r"(?:^[^ \n]+|[^ \n]*sh): \d+: [^ \n]+: not found$";
+    Regex::new(&format!("(?m-u){own}|{in_bash}|{in_dash}")).expect("the pattern is valid")
 });
 
 pub(in crate::tasks) struct Complaint(String);
@@ -37,9 +39,13 @@ impl Ear {
         }
     }
 
-    /// A shell writes each such line in one piece.
+    pub(super) fn listens_to(self, stream: Stream) -> bool {
+        stream == Stream::Stderr || self.hears_stdout
+    }
+
+    /// `output` must be whole lines: dash writes a complaint in several pieces.
     pub(super) fn hear(self, stream: Stream, output: &[u8]) -> Option<Complaint> {
-        if stream != Stream::Stderr && !self.hears_stdout {
+        if !self.listens_to(stream) {
             return None;
         }
         // Most output has no such line, and this is much quicker than the pattern.

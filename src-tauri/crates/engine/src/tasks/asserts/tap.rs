@@ -3,7 +3,6 @@
 use super::complaint::{Complaint, Ear};
 use super::response::Response;
 use super::search::{Passage, Search};
-use crate::tasks::shell::traces_itself;
 use countersign_capture::{Console, Listener, ansi};
 use countersign_model::Stream;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -38,7 +37,6 @@ pub(in crate::tasks) struct Tap {
     response: Option<Shared<Response>>,
     complaint: Shared<Option<Complaint>>,
     ear: Ear,
-    is_traced: bool,
     recent: [Recent; 2],
 }
 
@@ -63,7 +61,6 @@ impl Tap {
             response: None,
             complaint: Shared::default(),
             ear: Ear::default(),
-            is_traced: false,
             recent: Default::default(),
         }
     }
@@ -79,7 +76,6 @@ impl Tap {
 
     /// Prepares for the output of `command`, or of a part of it. What it gives comes to hold the shell's first complaint.
     pub(in crate::tasks) fn listen_to(&mut self, command: &str) -> Shared<Option<Complaint>> {
-        self.is_traced = traces_itself(command);
         self.ear = Ear::for_step(command);
         self.complaint.clone()
     }
@@ -94,8 +90,12 @@ impl Tap {
         let passage = Passage { stream, text, fresh, fresh_line, is_cut, is_final };
         self.searches.iter().for_each(|search| search.lock().read(&passage));
         let last_line = memchr::memrchr(b'\n', &text[fresh..]).map_or(fresh, |end| fresh + end + 1);
+        let whole_lines = &text[fresh..if is_final { text.len() } else { last_line }];
         if let Some(response) = &self.response {
-            response.lock().read_printed(&text[fresh..if is_final { text.len() } else { last_line }]);
+            response.lock().read_printed(whole_lines);
+        }
+        if let Some(complaint) = self.ear.hear(stream, whole_lines) {
+            self.complaint.lock().get_or_insert(complaint);
         }
 
         recent.fresh_line += memchr::memchr_iter(b'\n', &text[fresh..]).count() as u64;
@@ -106,28 +106,12 @@ impl Tap {
     }
 }
 
-/// `set -x` prints each command's own text, which no assert may see. Its lines stay, empty, to keep their numbers.
-fn without_trace(output: &[u8]) -> impl Iterator<Item = &[u8]> {
-    // A script runs inside `eval`, so its trace opens with at least two signs.
-    let is_trace = |line: &[u8]| line.starts_with(b"++ ") || line.starts_with(b"+++ ");
-    output.split_inclusive(|&byte| byte == b'\n').map(move |line| match line.strip_suffix(b"\n") {
-        Some(text) if is_trace(text) => &line[text.len()..],
-        _ => line,
-    })
-}
-
 impl Listener for Tap {
     fn output(&mut self, stream: Stream, bytes: &[u8]) {
         let line = self.console.write(self.step, stream, bytes);
-        if let Some(complaint) = self.ear.hear(stream, bytes) {
-            self.complaint.lock().get_or_insert(complaint);
-        }
-        if !self.searches.is_empty() || self.response.is_some() {
+        if !self.searches.is_empty() || self.response.is_some() || self.ear.listens_to(stream) {
             let recent = &mut self.recent[usize::from(stream == Stream::Stderr)];
-            match self.is_traced {
-                true => recent.partial.extend(without_trace(bytes).flatten()),
-                false => recent.partial.extend_from_slice(bytes),
-            }
+            recent.partial.extend_from_slice(bytes);
             recent.fresh_line = line;
             self.search(stream, false);
         }
@@ -182,6 +166,26 @@ mod tests {
             prop_assert_eq!(line(matches(r"^count: \d+$\s+end$")), Some((2, "count: 10".to_owned(), None)));
             prop_assert_eq!(line(matches("^count: 1$")), None);
             prop_assert_eq!(line(matches("^$")), None);
+        }
+    }
+
+    #[test]
+    fn what_a_shell_is_heard_to_say_does_not_depend_on_how_output_is_read() {
+        for (output, is_a_complaint) in [
+            ("a.sh: 1: deploy: not found\n", true),
+            ("a.sh: line 1: deploy: command not found\n", true),
+            ("bash: line 1: ./deploy: No such file or directory\n", true),
+            ("copying 3 files...a.sh: 2: deploy: not found\n", true),
+            ("copying 3 files...bash: line 1: ./deploy: No such file or directory\n", true),
+            ("shop: 7: pears: not found in stock\n", false),
+            ("ERROR api: 404: /pears: not found\n", false),
+        ] {
+            for read_size in 1..=output.len() {
+                let mut tap = Tap::new(&Console::new(Redactor::default(), |_, _| {}), 0);
+                let complaint = tap.listen_to("sh a.sh");
+                output.as_bytes().chunks(read_size).for_each(|bytes| tap.output(Stream::Stderr, bytes));
+                assert_eq!(complaint.lock().is_some(), is_a_complaint, "{output} in reads of {read_size}");
+            }
         }
     }
 

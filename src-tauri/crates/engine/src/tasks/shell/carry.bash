@@ -29,10 +29,10 @@ __countersign_finish() {
   return "$__countersign_status"
 }
 
-trap '{ __countersign_save 0 || :; } 2>/dev/null' EXIT
+trap '{ __countersign_save 0 || :; } 2>/dev/null 77>&2' EXIT
 
 # A step may replace that trap, and `exec` skips it. These cover the ways out that are left.
-trap '{ [[ $- != *e* ]] || __countersign_save 0 || :; } 2>/dev/null' ERR
+trap '{ [[ $- != *e* ]] || __countersign_save 0 || :; } 2>/dev/null 77>&2' ERR
 shopt -s expand_aliases
-alias exit='exit $({ __countersign_save 1; } 2>/dev/null)'
-alias exec='exec $({ __countersign_save 1; } 2>/dev/null)'
+alias exit='exit $({ __countersign_save 1; } 2>/dev/null 77>&2)'
+alias exec='exec $({ __countersign_save 1; } 2>/dev/null 77>&2)'

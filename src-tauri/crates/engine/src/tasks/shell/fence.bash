@@ -16,18 +16,18 @@ __countersign_is_conditional_chore() {
 }
 
 __countersign_add_checks() {
-  local line lines command= checked=
+  local line lines command= checked= check='{ __countersign_go_on && :; } 77>/dev/null;'
   mapfile -t lines <<<"$__countersign_script"
   for line in "${lines[@]}"; do
     command+=$line$'\n'
     # Bash itself knows where a command ends: only whole ones make a function's body.
     if (eval "__countersign_whole() { :"$'\n'"$command}") 2>/dev/null; then
-      checked+="__countersign_go_on && :; $command"
+      checked+="$check $command"
       __countersign_is_conditional_chore "$command" && checked+=$':\n'
       command=
     fi
   done
-  __countersign_script=$checked${command:+"__countersign_go_on && :; $command"}
+  __countersign_script=$checked${command:+"$check $command"}
 }
 
 __countersign_add_checks

@@ -7,13 +7,13 @@ mod state;
 mod trace;
 
 pub(super) use script::may_assign;
-pub(super) use trace::is_used_by as traces_itself;
 
 use countersign_capture::{Console, Family, Listener, Process, Spec, computes_a_secret, secret_assignments};
 use state::State;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
+use trace::{Trace, WithTrace};
 
 const CARRY: &str = include_str!("carry.bash");
 const FENCE: &str = include_str!("fence.bash");
@@ -37,6 +37,9 @@ pub(super) struct Shell<'a> {
     bash: PathBuf,
     state: State,
     scripts_started: usize,
+    /// These two are the latest script's.
+    trace: Option<Trace>,
+    muted_file: Option<PathBuf>,
 }
 
 pub(crate) fn find_bash(path: Option<&OsString>) -> PathBuf {
@@ -50,7 +53,7 @@ impl<'a> Shell<'a> {
         let state = State { directory: root.to_owned(), exported, ..State::default() };
         // Found now, since a step may change the PATH.
         let bash = find_bash(state.exported.get(OsStr::new("PATH")));
-        Self { family, bash, state, scripts_started: 0 }
+        Self { family, bash, state, scripts_started: 0, trace: None, muted_file: None }
     }
 
     pub(super) fn bash(&self) -> &Path {
@@ -119,23 +122,21 @@ impl<'a> Shell<'a> {
         [script.text, &sourced].into_iter().flat_map(secret_assignments).collect()
     }
 
-    /// The secrets that `script`, which has just ended, gave to any of its commands.
-    pub(super) fn secrets_computed_by(&self, script: &Script<'_>) -> Vec<(String, String)> {
-        let file = self.is_traced(script).then(|| self.scratch_file("trace"));
-        file.and_then(|file| trace::secrets_in(&file.ok()?).ok()).unwrap_or_default()
+    /// The secrets that the script which has just ended gave to any of its commands.
+    pub(super) fn computed_secrets(&self) -> Vec<(String, String)> {
+        self.trace.as_ref().and_then(|trace| trace.secrets().ok()).unwrap_or_default()
     }
 
-    /// Whether `script`, which has just ended, may have hidden that one of its commands could not be started.
-    pub(super) fn has_muted_a_complaint(&self, script: &Script<'_>) -> bool {
-        muted::needs_watching(script.text) && self.scratch_file("muted").is_ok_and(|file| file.exists())
+    /// Whether the script which has just ended may have hidden that one of its commands could not be started.
+    pub(super) fn has_muted_a_complaint(&self) -> bool {
+        self.muted_file.as_deref().is_some_and(Path::exists)
     }
 
-    fn is_traced(&self, script: &Script<'_>) -> bool {
-        script.carries
-            && computes_a_secret(script.text)
-            && ![script.text, &self.sourced_text(script.text, script.directory)]
-                .into_iter()
-                .any(trace::is_used_by)
+    fn trace_for(&self, script: &Script<'_>) -> io::Result<Option<Trace>> {
+        let sourced = self.sourced_text(script.text, script.directory);
+        let is_asked_for = [script.text, &sourced].into_iter().any(trace::is_used_by);
+        let is_needed = is_asked_for || (script.carries && computes_a_secret(script.text));
+        is_needed.then(|| Trace::create(self.scratch_file("trace")?, is_asked_for)).transpose()
     }
 
     fn sourced_text(&self, script: &str, directory: Option<&str>) -> String {
@@ -158,6 +159,10 @@ impl<'a> Shell<'a> {
     ) -> io::Result<Process> {
         console.notice(step, &format!("$ {}", script.text.trim_end().replace('\n', "\n  ")));
         self.scripts_started += 1;
+        self.trace = self.trace_for(script)?;
+        self.muted_file =
+            muted::needs_watching(script.text).then(|| self.scratch_file("muted")).transpose()?;
+        let listener = WithTrace::new(listener, self.trace.as_ref(), console, step)?;
         self.family.spawn(self.spec(script)?, listener).await
     }
 
@@ -176,8 +181,8 @@ impl<'a> Shell<'a> {
         let (carry, fence) =
             (if script.carries { CARRY } else { "" }, if script.fenced { FENCE } else { "" });
         let mut prelude = [&self.state.definitions, carry.as_bytes(), fence.as_bytes()].concat();
-        if muted::needs_watching(script.text) {
-            own.push((muted::VARIABLE, self.scratch_file("muted")?.into()));
+        if let Some(file) = &self.muted_file {
+            own.push((muted::VARIABLE, file.into()));
             prelude.extend_from_slice(muted::WATCH.as_bytes());
         }
         if !prelude.is_empty() {
@@ -186,14 +191,14 @@ impl<'a> Shell<'a> {
             own.push(("__countersign_prelude", file.into()));
             line += r#". "$__countersign_prelude"; "#;
         }
-        if self.is_traced(script) {
-            own.push((trace::VARIABLE, self.scratch_file("trace")?.into()));
-            line += trace::START;
+        if let Some(trace) = &self.trace {
+            own.push((trace::VARIABLE, trace.file().into()));
+            line += &trace.start();
         }
         line += r#"eval "$__countersign_script""#;
         if script.carries {
             own.push(("__countersign_state", self.scratch_file("state")?.into()));
-            line += "; { __countersign_finish; } 2>/dev/null";
+            line += "; { __countersign_finish; } 2>/dev/null 77>&2";
         }
         if let Some((shims, path)) = script.shims.zip(self.state.exported.get(OsStr::new("PATH"))) {
             own.push(("PATH", [shims.as_os_str(), path].join(OsStr::new(":"))));
