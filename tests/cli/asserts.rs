@@ -35,6 +35,18 @@ fn asserts_see_only_the_actions_since_the_last_group() {
 }
 
 #[test]
+fn a_missing_text_is_shown_beside_the_nearest_line() {
+    let fields = [
+        r"Action: `printf 'order 17\nTotal: 41\ndone\n'`",
+        "Assert: Console contains \"Total: 42\"",
+        "Assert: Console contains \"2 pears\"",
+    ];
+    let asserts = &result_of(&fields, 1)["execution"]["asserts"];
+    assert_eq!(asserts[0]["actual"], "not in the output; the nearest line is: Total: 41");
+    assert_eq!(asserts[1]["actual"], "not in the output, which ends: done");
+}
+
+#[test]
 fn colour_codes_and_characters_may_be_split_across_reads() {
     let action =
         r"Action: `printf 'c\033[3'; sleep 0.2; printf '1maf\303'; sleep 0.2; printf '\251\033[0m!\n'`";

@@ -175,14 +175,14 @@ impl<'a> Observations<'a> {
         if !(0..assert).any(|step| self.sees(assert, step)) {
             return Finding::open("no command ran whose output it could see");
         }
-        match search.last_line.as_ref().map(|last| last.show(&redactor)) {
-            None => Finding::new(!wanted, "no output"),
-            Some(_) if !wanted => Finding::new(true, "not in the output"),
-            Some(last) => {
-                let actual = format!("not in the output, which ends: {}", last.line);
-                Finding { spot: Some(last.spot), ..Finding::new(false, actual) }
-            }
-        }
+        let (lead, sighting) = match (&search.near_miss, &search.last_line) {
+            (_, None) => return Finding::new(!wanted, "no output"),
+            _ if !wanted => return Finding::new(true, "not in the output"),
+            (Some(near_miss), _) => ("not in the output; the nearest line is", near_miss),
+            (None, Some(last)) => ("not in the output, which ends", last),
+        };
+        let shown = sighting.show(&redactor);
+        Finding { spot: Some(shown.spot), ..Finding::new(false, format!("{lead}: {}", shown.line)) }
     }
 }
 

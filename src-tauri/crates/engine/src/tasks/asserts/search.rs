@@ -43,7 +43,10 @@ pub(super) struct Search {
     /// Or why the search cannot be trusted.
     needle: Result<Needle, String>,
     pub found: Option<Sighting>,
+    /// Until it is found: the first line with the longest word of the text, and the last line of all.
+    pub near_miss: Option<Sighting>,
     pub last_line: Option<Sighting>,
+    longest_word: Option<Finder<'static>>,
 }
 
 impl Search {
@@ -57,7 +60,13 @@ impl Search {
             }
             _ => return None,
         };
-        Some(Self { streams: *streams, needle, found: None, last_line: None })
+        let longest_word = match condition {
+            Condition::ConsoleContains { text, .. } => {
+                longest_word(text).map(|it| Finder::new(it).into_owned())
+            }
+            _ => None,
+        };
+        Some(Self { streams: *streams, needle, found: None, near_miss: None, last_line: None, longest_word })
     }
 
     pub(super) fn problem(&self) -> Option<&str> {
@@ -88,11 +97,20 @@ impl Search {
         if let Some(sighting) = sighting.filter(is_better) {
             self.found = Some(sighting);
         }
+        if self.found.is_none() && self.near_miss.as_ref().is_none_or(|it| !it.is_whole) {
+            self.near_miss = self.longest_word.as_ref().and_then(|word| find_text(word, passage));
+        }
         let end = passage.text.trim_ascii_end().len();
         if self.found.is_none() && end > passage.fresh {
             self.last_line = Some(Sighting::at(passage, end..end));
         }
     }
+}
+
+/// None if it is all of `text`, or too short to tell anything.
+fn longest_word(text: &str) -> Option<&str> {
+    let words = text.split(|c: char| !c.is_alphanumeric());
+    words.rev().max_by_key(|word| word.len()).filter(|word| (3..text.len()).contains(&word.len()))
 }
 
 fn find_text(finder: &Finder<'_>, passage: &Passage<'_>) -> Option<Sighting> {
