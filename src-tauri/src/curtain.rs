@@ -1,7 +1,7 @@
-//! Takes our windows off the screen while it is captured, and puts them back as they were.
+//! Takes our windows out of the way: off the screen while it is captured, and behind her program afterwards.
 
 use crate::{main_window, strip};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use tauri::{AppHandle, Manager, PhysicalPosition, WebviewWindow};
 
@@ -12,10 +12,8 @@ const PATIENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Curtain {
     app: AppHandle,
-    state: Mutex<State>,
 }
 
-#[derive(Default)]
 struct State {
     captures: usize,
     /// None if the main window was out of sight already.
@@ -30,14 +28,14 @@ struct Hidden {
 
 impl Curtain {
     pub(crate) fn new(app: AppHandle) -> Self {
-        Self { app, state: Mutex::default() }
+        Self { app }
     }
 }
 
 // A window that refuses to hide or move is no reason to give up a capture, so those errors are dropped.
 impl countersign_engine::Curtain for Curtain {
     fn close(&self) {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = state();
         state.captures += 1;
         if state.captures == 1 {
             let main = self.app.get_webview_window(main_window::LABEL);
@@ -48,7 +46,7 @@ impl countersign_engine::Curtain for Curtain {
     }
 
     fn open(&self) {
-        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut state = state();
         state.captures -= 1;
         if state.captures == 0 {
             if let Some(hidden) = state.hidden.take() {
@@ -57,6 +55,23 @@ impl countersign_engine::Curtain for Curtain {
             strip::set_aside(&self.app, false);
         }
     }
+}
+
+/// Puts the main window behind the others, and the keyboard back in the one that had it before.
+pub(crate) fn step_back(app: &AppHandle) {
+    let no_capture_begins = state();
+    let main = app.get_webview_window(main_window::LABEL);
+    if let Some(main) = main.filter(|_| no_capture_begins.captures == 0 && main_window::has_focus(app)) {
+        // A window cannot hand the keyboard to another program, but the window manager does when it goes.
+        let hidden = Hidden::hide(main);
+        wait_until(|| !main_window::has_focus(app));
+        Hidden { had_focus: false, ..hidden }.show();
+    }
+}
+
+fn state() -> MutexGuard<'static, State> {
+    static STATE: Mutex<State> = Mutex::new(State { captures: 0, hidden: None });
+    STATE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Hidden {

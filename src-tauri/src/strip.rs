@@ -26,6 +26,8 @@ pub(crate) struct Choice {
     pub(crate) dismissed: Option<AttemptId>,
     /// The screen is being captured.
     is_aside: bool,
+    /// The main window took the strip's place, only for a capture to be cropped.
+    pub(crate) is_cropping: bool,
 }
 
 impl Strip {
@@ -37,6 +39,10 @@ impl Strip {
         let choice = self.choice();
         choice.offered.is_some() && choice.offered != choice.dismissed && !choice.is_aside
     }
+}
+
+pub(crate) fn is_shown(app: &AppHandle) -> bool {
+    app.state::<Strip>().is_wanted() && !main_window::has_focus(app)
 }
 
 /// Keeps the strip out of a screen capture, or lets it back.
@@ -60,8 +66,7 @@ fn show_or_hide(app: &AppHandle) -> tauri::Result<()> {
     let strip = app.state::<Strip>();
     let mut left_at = strip.left_at.lock().unwrap_or_else(PoisonError::into_inner);
     let Some(main) = app.get_webview_window(main_window::LABEL) else { return Ok(()) };
-    let is_shown = strip.is_wanted() && !main.is_focused()?;
-    match (app.get_webview_window(LABEL), is_shown) {
+    match (app.get_webview_window(LABEL), is_shown(app)) {
         (Some(window), true) => {
             Event::Changed.send(app);
             // A window manager places a window afresh each time that it is shown.

@@ -3,7 +3,8 @@
 use super::{at_desk, in_session};
 use crate::error::{CommandError, Result};
 use crate::images::Drafts;
-use crate::main_window;
+use crate::strip::{self, Strip};
+use crate::{curtain, main_window};
 use countersign_engine::{Baseline, Draft, DraftView, ErrorCode, MonitorView};
 use countersign_model::{AttemptId, Digest, ImageDifference, Mark, Rect};
 use std::path::PathBuf;
@@ -22,7 +23,9 @@ pub(super) async fn draft_capture(
     attempt: AttemptId,
     monitor: Option<u32>,
 ) -> Result<DraftView> {
+    let is_from_strip = strip::is_shown(&app);
     let draft = hold(&app, attempt, move || Draft::capture(monitor)).await;
+    app.state::<Strip>().choice().is_cropping = is_from_strip && draft.is_ok();
     // She may have asked from another program, and now has to crop.
     main_window::bring_forward(&app).and(draft)
 }
@@ -70,9 +73,13 @@ pub(super) async fn keep_draft(
     at_desk(&app, move |desk| desk.keep_draft(&attempt, &draft, crop, &blackouts)).await
 }
 
+/// She has kept it or given it up. If it took her out of the program under test, she is returned there.
 #[tauri::command]
 pub(super) async fn forget_draft(app: AppHandle, image: Digest) {
-    app.state::<Drafts>().held().take_if(|draft| *draft.digest() == image);
+    let was_held = app.state::<Drafts>().held().take_if(|draft| *draft.digest() == image).is_some();
+    if was_held && std::mem::take(&mut app.state::<Strip>().choice().is_cropping) {
+        tauri::async_runtime::spawn_blocking(move || curtain::step_back(&app));
+    }
 }
 
 #[tauri::command]
