@@ -1,8 +1,8 @@
 // The ways to add a test plan to the project.
-import { open } from "@tauri-apps/plugin-dialog";
 import { FilePlus, Plus } from "lucide-react";
 import { useChange } from "../api/cache";
 import { addPlan } from "../api/checks";
+import { chooseToOpen } from "../api/files";
 import { useProject } from "../frame/project";
 import { useCommand } from "../keys/commands";
 import { Button } from "../parts/Button";
@@ -18,7 +18,7 @@ async function addAndShow(path: string): Promise<void> {
 export function AddPlanButton({ look }: { look: "quiet" | "outline" }) {
   const { root } = useProject();
   const add = useChange(async () => {
-    const path = await open({ title: "Add a test plan", defaultPath: root, filters: PLAN_FILES });
+    const path = await chooseToOpen({ title: "Add a test plan", defaultPath: root, filters: PLAN_FILES });
     if (path !== null) await addAndShow(path);
   });
   useCommand("Add a test plan…", () => add.mutate());

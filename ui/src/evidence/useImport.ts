@@ -1,7 +1,7 @@
 // Importing bundles, and saying what they added.
-import { open } from "@tauri-apps/plugin-dialog";
 import type { Imported } from "../api/bindings";
 import { useChange } from "../api/cache";
+import { chooseToOpen } from "../api/files";
 import { importBundles } from "../api/upkeep";
 import { toast, toastError } from "../parts/Toast";
 import { count } from "../parts/wording";
@@ -15,7 +15,7 @@ export function useImport() {
     if (paths?.length) mutate(paths);
   }
   const chooseFiles = () =>
-    void open({ title: "Import bundles", multiple: true }).then(importFiles, toastError);
+    void chooseToOpen({ title: "Import bundles", multiple: true }).then(importFiles, toastError);
   return { importFiles, chooseFiles, isPending };
 }
 

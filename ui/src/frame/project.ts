@@ -1,9 +1,9 @@
 // The open project, and the ways to open another.
 import { useMutation } from "@tanstack/react-query";
-import { open } from "@tauri-apps/plugin-dialog";
 import { createContext, useContext } from "react";
 import type { ProjectView } from "../api/bindings";
 import { queryClient } from "../api/cache";
+import { chooseToOpen } from "../api/files";
 import { openProject } from "../api/project";
 import { useKey } from "../keys/commands";
 import { toastError } from "../parts/Toast";
@@ -33,7 +33,7 @@ export function useProjectSwitch() {
   });
 
   function chooseFolder() {
-    open({ directory: true, title: "Open a project's folder" }).then((path) => {
+    chooseToOpen({ directory: true, title: "Open a project's folder" }).then((path) => {
       if (path !== null) switchBy(() => openProject(path));
     }, toastError);
   }

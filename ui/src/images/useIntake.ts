@@ -1,7 +1,7 @@
 // The ways in for an image: a capture, now or after a countdown, a paste, a drop, and a file.
-import { open } from "@tauri-apps/plugin-dialog";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { AttemptId, DraftView } from "../api/bindings";
+import { chooseToOpen } from "../api/files";
 import { draftCapture, draftFile, draftPaste, forgetDraft } from "../api/images";
 import { useShellEvent } from "../api/ipc";
 import { useCommand, useKey } from "../keys/commands";
@@ -33,7 +33,7 @@ export function useIntake(attempt: AttemptId, enabled: boolean) {
   const toggleCountdown = () => setSecondsLeft(secondsLeft === null ? COUNTDOWN_SECONDS : null);
   const chooseFile = () =>
     take(async () => {
-      const path = await open({
+      const path = await chooseToOpen({
         filters: [{ name: "Images", extensions: IMAGE_EXTENSIONS }],
       });
       return path === null ? null : draftFile(attempt, path);
