@@ -2,7 +2,7 @@
 
 use crate::main_window;
 use countersign_engine::Desk;
-use countersign_model::{AttemptId, Timestamp};
+use countersign_model::AttemptId;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -22,8 +22,8 @@ pub(crate) struct Arrivals {
 
 impl Arrivals {
     pub(crate) fn announce(&mut self, app: &AppHandle, desk: &Desk) {
-        let Ok(inbox) = desk.inbox(Timestamp::now()) else { return };
-        let new: Vec<_> = inbox.waiting.iter().filter(|it| self.known.insert(it.attempt.clone())).collect();
+        let Ok(waiting) = desk.waiting() else { return };
+        let new: Vec<_> = waiting.iter().filter(|it| self.known.insert(it.attempt.clone())).collect();
         let store = desk.project().store_dir();
         let has_just_opened = std::mem::replace(&mut self.store, store.to_owned()) != store;
         let is_quiet_time = self.announced_at.is_some_and(|at| at.elapsed() < QUIET_TIME);
@@ -34,7 +34,7 @@ impl Arrivals {
         self.announced_at = Some(Instant::now());
         // Desktops read a notification's body as markup, so the check's own words go in its title.
         let title = first.title.replace(char::is_control, " ");
-        let body = match inbox.waiting.len() - 1 {
+        let body = match waiting.len() - 1 {
             0 => "It waits for you in Countersign.".to_owned(),
             others => format!("It waits for you in Countersign, with {others} more."),
         };

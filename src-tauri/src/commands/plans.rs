@@ -2,7 +2,7 @@
 
 use super::at_desk;
 use crate::error::Result;
-use countersign_engine::PlanProse;
+use countersign_engine::{PlanOutput, PlanProse};
 use tauri::AppHandle;
 
 #[tauri::command]
@@ -16,6 +16,6 @@ pub(super) async fn run_plan_code(app: AppHandle, prose: PlanProse, shown: Strin
 }
 
 #[tauri::command]
-pub(super) async fn plan_output(app: AppHandle, prose: PlanProse) -> Result<Option<Vec<String>>> {
+pub(super) async fn plan_output(app: AppHandle, prose: PlanProse) -> Result<Option<PlanOutput>> {
     at_desk(&app, move |desk| desk.plan_output(&prose)).await
 }

@@ -581,6 +581,10 @@ waiting: Array<AttemptSummary>,
  */
 running: Array<AttemptSummary>, 
 /**
+ * Of her round, or else of the project. Only running them again helps.
+ */
+stopped: Array<StoppedCheck>, 
+/**
  * The latest decisions since the given time, newest first.
  */
 decided: Array<AttemptSummary>, 
@@ -665,6 +669,16 @@ export type PatternFinding = { pattern: string, place: PatternPlace,
 matched: string | null, };
 
 export type PatternPlace = "message" | "output" | "echo" | "nowhere";
+
+export type PlanOutput = { 
+/**
+ * The last ones.
+ */
+lines: Array<string>, 
+/**
+ * The attempt whose console gets them too.
+ */
+kept_with: AttemptId | null, };
 
 /**
  * The prose around one check.
@@ -901,6 +915,15 @@ export type StepResult = {
 step: number, state: StepState, duration_ms: number, exit_code: number | null, expected: string | null, actual: string | null, spot: ConsoleSpot | null, };
 
 export type StepState = "passed" | "failed" | "timed_out" | "started" | "undetermined";
+
+/**
+ * A check that was begun, has no result, and asks nothing of anybody.
+ */
+export type StoppedCheck = { key: CheckKey, file: string, 
+/**
+ * It was still open when its round was signed off.
+ */
+frozen: boolean, };
 
 export type Stream = "stdout" | "stderr" | "notice";
 

@@ -1,6 +1,6 @@
 // The code in a plan's prose.
 import { useQuery } from "@tanstack/react-query";
-import type { PlanProse } from "./bindings";
+import type { PlanOutput, PlanProse } from "./bindings";
 import { call } from "./ipc";
 
 const OUTPUT_INTERVAL_MS = 400;
@@ -16,11 +16,11 @@ export function useRunnableCode(markdown: string) {
   });
 }
 
-/** Null unless the plan's shell is open. Its output is not stored, so no change announces it. */
+/** Null unless the plan's shell is open. Not all of its output is stored, so no change announces it. */
 export function usePlanOutput(prose: PlanProse) {
   return useQuery({
     queryKey: ["plan-output", prose.file, prose.attempt],
-    queryFn: () => call<string[] | null>("plan_output", { prose }),
+    queryFn: () => call<PlanOutput | null>("plan_output", { prose }),
     staleTime: 0,
     refetchInterval: ({ state }) => (state.data ? OUTPUT_INTERVAL_MS : false),
   });

@@ -58,16 +58,21 @@ function RunButton({ markdown, prose, code }: Props & { code: string }) {
 }
 
 function Output({ prose }: Pick<Props, "prose">) {
-  const lines = usePlanOutput(prose).data;
-  if (!lines) return null;
+  const output = usePlanOutput(prose).data;
+  if (!output) return null;
+  const isEvidence = prose.attempt !== null && output.kept_with === prose.attempt;
   return (
     <section className="plan-output" aria-label="Output of the plan's code">
-      <div tabIndex={0}>
-        <pre>{lines.join("\n")}</pre>
-      </div>
+      {!isEvidence && (
+        <div tabIndex={0}>
+          <pre>{output.lines.join("\n")}</pre>
+        </div>
+      )}
       <p className="muted small">
-        This output is not kept as evidence. A step's own Run button keeps its output. What you start here
-        stays for the other cases, until you press Stop.
+        {isEvidence
+          ? "The output is in the console below, and is kept with this case."
+          : "This output is not kept with this check."}{" "}
+        What you start here runs until you press Stop.
       </p>
     </section>
   );

@@ -1,8 +1,6 @@
 // Review with nothing to decide. It says "nothing is waiting" only if nothing is on its way or was left half done.
 import { CheckCheck, Hourglass, Play, Square } from "lucide-react";
-import { useEffect, useState } from "react";
-import type { BoardRow, Inbox } from "../api/bindings";
-import { useBoard } from "../api/checks";
+import type { Inbox, StoppedCheck } from "../api/bindings";
 import { undoLastDecision } from "../attempt/undo";
 import { useKey } from "../keys/commands";
 import { Button } from "../parts/Button";
@@ -10,9 +8,9 @@ import { Empty } from "../parts/Placeholder";
 import { count } from "../parts/wording";
 import { navigate } from "../route";
 import { useRun } from "../runs/RunProvider";
-import { describeUnfinished, unfinishedRows } from "./unfinished";
+import { describeStopped } from "./stopped";
 
-export function EmptyInbox({ inbox: { running } }: { inbox: Inbox }) {
+export function EmptyInbox({ inbox: { running, stopped } }: { inbox: Inbox }) {
   useKey("undo", undoLastDecision);
 
   if (running.length > 0) {
@@ -27,20 +25,7 @@ export function EmptyInbox({ inbox: { running } }: { inbox: Inbox }) {
       </Empty>
     );
   }
-  return <Idle />;
-}
-
-function Idle() {
-  const { data: board, refetch } = useBoard();
-  // The board in hand may be from before the run ended, and so not know what was stopped.
-  const [isCurrent, setCurrent] = useState(false);
-  useEffect(() => {
-    void refetch().then(() => setCurrent(true));
-  }, [refetch]);
-
-  const stopped = unfinishedRows(board);
-  if (stopped.length > 0) return <Stopped rows={stopped} />;
-  if (!isCurrent) return null;
+  if (stopped.length > 0) return <Stopped checks={stopped} />;
   return (
     <Empty icon={CheckCheck} tone="good" title="Nothing is waiting for you" actions={<ToChecks />}>
       Run some checks. Whatever needs a person arrives here, also from a terminal or an agent.
@@ -48,19 +33,19 @@ function Idle() {
   );
 }
 
-function Stopped({ rows }: { rows: BoardRow[] }) {
+function Stopped({ checks }: { checks: StoppedCheck[] }) {
   const run = useRun();
-  const start = () => run.mutate(rows.map(({ key }) => key));
+  const start = () => run.mutate(checks.map(({ key }) => key));
   const actions = (
     <>
       <Button look="solid" icon={Play} shortcut="run" disabled={run.isPending} onClick={start}>
-        Run {rows.length === 1 ? "it" : "them"} again
+        Run {checks.length === 1 ? "it" : "them"} again
       </Button>
       <ToChecks />
     </>
   );
   return (
-    <Empty icon={Square} tone="warn" title={describeUnfinished(rows)} actions={actions}>
+    <Empty icon={Square} tone="warn" title={describeStopped(checks)} actions={actions}>
       The gate stays closed until every check has a result.
     </Empty>
   );

@@ -1,7 +1,6 @@
 // The inbox's three groups: waiting, running and decided today.
 import { memo, useDeferredValue } from "react";
-import type { AttemptId, AttemptSummary, Inbox } from "../api/bindings";
-import { useBoard } from "../api/checks";
+import type { AttemptId, AttemptSummary, Inbox, StoppedCheck } from "../api/bindings";
 import {
   describeDecision,
   describeOutcome,
@@ -20,7 +19,7 @@ import { StateIcon } from "../parts/StateIcon";
 import { age, dotted, when } from "../parts/wording";
 import { href } from "../route";
 import { blockerOf } from "../runs/queue";
-import { describeUnfinished, unfinishedRows } from "./unfinished";
+import { describeStopped } from "./stopped";
 
 /** A long queue would push today's decisions out of sight. */
 const RUNNING_SHOWN = 8;
@@ -73,7 +72,7 @@ export function InboxList({ inbox, open, onOpen }: Props) {
         {inbox.waiting.length > WAITING_SHOWN && (
           <li className="sidebar-note muted small">The rest move up as these are decided.</li>
         )}
-        {inbox.waiting.length > 0 && <Unfinished />}
+        {inbox.waiting.length > 0 && <Stopped checks={inbox.stopped} />}
       </SidebarGroup>
       {inbox.running.length > 0 && (
         <SidebarGroup heading={`Running · ${inbox.running.length}`}>
@@ -94,13 +93,11 @@ export function InboxList({ inbox, open, onOpen }: Props) {
 }
 
 /** An empty inbox says this in its own pane. */
-function Unfinished() {
-  const rows = unfinishedRows(useBoard().data);
-  if (rows.length === 0) return null;
+function Stopped({ checks }: { checks: StoppedCheck[] }) {
+  if (checks.length === 0) return null;
   return (
     <li className="sidebar-note muted small">
-      {describeUnfinished(rows)}.{" "}
-      <a href={href("checks", { file: rows[0]?.latest?.file })}>Run again in Checks</a>
+      {describeStopped(checks)}. <a href={href("checks", { file: checks[0]?.file })}>Run again in Checks</a>
     </li>
   );
 }

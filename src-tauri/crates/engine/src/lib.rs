@@ -43,7 +43,7 @@ pub use preferences::{Preferences, UntrustedCommands};
 pub use project::{Discovery, Project, Selection, Source};
 pub use review::{
     AnswerRequest, AttemptView, EarlierAttempt, EditLine, Inbox, LineChange, Milestone, Repeat, RetryPreview,
-    Ruling, SetupChoice,
+    Ruling, SetupChoice, StoppedCheck,
 };
 pub use rounds::{OpenItem, OtherBuilds, RoundComparison, RoundSummary, RoundView};
 pub use run::{Job, RunEvent, RunHandle, RunOptions};
@@ -51,7 +51,7 @@ pub use suites::{
     Arrival, Ingested, Lane, LeftOut, PlannedCategory, SuiteLane, SuitePlan, SuitePlanView, SuiteRun,
     SuiteView,
 };
-pub use tasks::{PlanProse, runnable_code};
+pub use tasks::{PlanOutput, PlanProse, runnable_code};
 pub use upkeep::{
     Checkup, DEFAULT_DAYS_KEPT, Health, Part, Pruning, Purged, examine, verify_bundle, verify_store,
 };

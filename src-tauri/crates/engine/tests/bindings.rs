@@ -31,6 +31,7 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<ImageDifference>();
     types.visit::<Inbox>();
     types.visit::<MonitorView>();
+    types.visit::<PlanOutput>();
     types.visit::<PlanProse>();
     types.visit::<Preferences>();
     types.visit::<ProjectView>();

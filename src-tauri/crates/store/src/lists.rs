@@ -3,6 +3,7 @@
 use crate::{Reader, Result};
 use countersign_model::{AttemptId, AttemptSummary, CheckKey, RunId, Timestamp};
 use rusqlite::params;
+use std::collections::BTreeSet;
 
 impl Reader<'_> {
     pub fn summary(&self, id: &AttemptId) -> Result<Option<AttemptSummary>> {
@@ -37,6 +38,14 @@ impl Reader<'_> {
         let query = "SELECT summary FROM attempts INDEXED BY live_attempts
                      WHERE live AND NOT needs_person AND decided_at IS NULL ORDER BY position";
         self.json_rows(query, [])
+    }
+
+    /// The checks whose last attempt somewhere has no result, and neither a runner nor a reviewer to give it one.
+    pub fn abandoned_keys(&self) -> Result<BTreeSet<CheckKey>> {
+        let query = "SELECT key FROM attempts INDEXED BY contenders
+                     WHERE NOT repeated AND state = 'waiting'
+                       AND (NOT (live OR needs_person) OR round IN (SELECT name FROM round_records WHERE signs))";
+        Ok(self.rows::<(String,)>(query, [])?.into_iter().map(|(key,)| key.into()).collect())
     }
 
     /// The latest `limit` attempts decided since `since`, and how many there are in all.

@@ -20,7 +20,7 @@ pub struct Repeat {
 impl Desk {
     /// The inbox's items that have the same text and the same evidence as their check's last approval.
     pub fn repeats(&self) -> Result<Vec<Repeat>> {
-        let waiting = self.inbox(Timestamp::now())?.waiting;
+        let waiting = self.waiting()?;
         let candidates =
             waiting.into_iter().filter(|item| item.ending == Some(Ending::Completed) && !item.failed);
         let mut repeats = Vec::new();
@@ -52,7 +52,9 @@ impl Desk {
             return Ok(None);
         }
         let output = self.output_of(attempt)?;
-        let has_evidence = !output.is_empty() || attempt.images().next().is_some();
+        // A plan's prose prints the same for every case, and that says nothing about this one.
+        let ran_its_own_code = !attempt.check.is_done_by_hand() || !attempt.snippet_requests.is_empty();
+        let has_evidence = (ran_its_own_code && !output.is_empty()) || attempt.images().next().is_some();
         Ok((has_evidence && output == self.output_of(&earlier)?).then_some(earlier))
     }
 

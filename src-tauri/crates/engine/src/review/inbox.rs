@@ -2,12 +2,13 @@
 
 use super::remarks::step_remarks;
 use crate::desk::known_attempt;
-use crate::gate::{RECENT_RESULTS, RecentResult, oldest_first};
+use crate::gate::{RECENT_RESULTS, RecentResult, WatchedFiles, oldest_first};
 use crate::{Desk, Result};
 use countersign_model::*;
 use countersign_store::Predecessor;
 use serde::Serialize;
 use similar::{ChangeTag, TextDiff};
+use std::collections::BTreeSet;
 use ts_rs::TS;
 
 const DECIDED_LISTED: u32 = 50;
@@ -18,12 +19,23 @@ pub struct Inbox {
     pub waiting: Vec<AttemptSummary>,
     /// Running or queued, and asking nothing.
     pub running: Vec<AttemptSummary>,
+    /// Of her round, or else of the project. Only running them again helps.
+    pub stopped: Vec<StoppedCheck>,
     /// The latest decisions since the given time, newest first.
     pub decided: Vec<AttemptSummary>,
     /// How many there are in all since that time.
     pub decided_count: u32,
     /// How many shells this process keeps open for the Run buttons of attempts with no runner.
     pub open_shells: u32,
+}
+
+/// A check that was begun, has no result, and asks nothing of anybody.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct StoppedCheck {
+    pub key: CheckKey,
+    pub file: String,
+    /// It was still open when its round was signed off.
+    pub frozen: bool,
 }
 
 /// An attempt, with all that the rules say about it.
@@ -77,17 +89,40 @@ pub enum LineChange {
 }
 
 impl Desk {
+    /// What waits for a person, in the inbox's order.
+    pub fn waiting(&self) -> Result<Vec<AttemptSummary>> {
+        Ok(self.store.read(|reader| reader.waiting_attempts())?)
+    }
+
     pub fn inbox(&self, decided_since: Timestamp) -> Result<Inbox> {
-        self.store.read(|reader| {
+        let open_shells = self.open_shell_count();
+        // One snapshot has them all, so that a check which is being stopped is in one list or the other.
+        let (inbox, abandoned) = self.store.read(|reader| -> Result<_> {
+            let (waiting, running) = (reader.waiting_attempts()?, reader.running_attempts()?);
             let (decided, decided_count) = reader.decided_since(decided_since, DECIDED_LISTED)?;
-            Ok(Inbox {
-                waiting: reader.waiting_attempts()?,
-                running: reader.running_attempts()?,
-                decided,
-                decided_count,
-                open_shells: self.open_shell_count(),
-            })
-        })
+            let inbox = Inbox { waiting, running, stopped: Vec::new(), decided, decided_count, open_shells };
+            Ok((inbox, reader.abandoned_keys()?))
+        })?;
+        Ok(Inbox { stopped: self.stopped_among(&abandoned)?, ..inbox })
+    }
+
+    /// Those that are still in their files, and for which no other attempt speaks.
+    fn stopped_among(&self, abandoned: &BTreeSet<CheckKey>) -> Result<Vec<StoppedCheck>> {
+        if abandoned.is_empty() {
+            return Ok(Vec::new());
+        }
+        let scope = self.working_scope()?;
+        // She can review while the project's files cannot be read, and the board says why they cannot.
+        let Ok(found) = self.checks_in(&scope) else { return Ok(Vec::new()) };
+        let checks = found.sources.iter().flat_map(|source| &source.file.checks);
+        let (mut stopped, mut watched) = (Vec::new(), WatchedFiles::new());
+        for check in checks.filter(|check| abandoned.contains(&check.key)) {
+            let row = self.board_row(check, &scope, &mut watched)?;
+            if (row.state, row.next) == (GateState::Waiting, Some(NextStep::Test)) {
+                stopped.push(StoppedCheck { key: row.key, file: check.file.clone(), frozen: row.frozen });
+            }
+        }
+        Ok(stopped)
     }
 
     pub fn attempt_view(&self, id: &AttemptId) -> Result<AttemptView> {

@@ -10,7 +10,7 @@ mod waiting;
 
 pub use carry::Repeat;
 pub(crate) use checklist::is_checklist;
-pub use inbox::{AttemptView, EarlierAttempt, EditLine, Inbox, LineChange};
+pub use inbox::{AttemptView, EarlierAttempt, EditLine, Inbox, LineChange, StoppedCheck};
 pub use retry::{RetryPreview, SetupChoice};
 pub use waiting::Milestone;
 

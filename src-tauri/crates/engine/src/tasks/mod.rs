@@ -5,6 +5,7 @@ mod background;
 mod clock;
 mod commands;
 mod job;
+mod late_console;
 mod logs;
 mod open_shells;
 mod person;
@@ -20,7 +21,7 @@ mod variables;
 
 pub(crate) use commands::name_of;
 pub(crate) use job::task_job;
-pub use plan_code::{PlanProse, runnable_code};
+pub use plan_code::{PlanOutput, PlanProse, runnable_code};
 pub(crate) use shell::find_bash;
 
 use crate::run::Execution;

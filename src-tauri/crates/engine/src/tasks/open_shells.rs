@@ -7,7 +7,7 @@ use countersign_capture::{Console, Supervisor};
 use countersign_model::AttemptId;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
@@ -53,7 +53,7 @@ impl Desk {
         &self,
         owner: Owner,
         snippet: Snippet,
-        console: impl FnOnce() -> Result<Console>,
+        console: impl FnOnce() -> Result<Arc<Console>>,
     ) -> Result<()> {
         let mut shells = open_shells();
         if shells.get(&owner).is_none_or(|shell| shell.presses.is_closed()) {
@@ -62,7 +62,7 @@ impl Desk {
         shells[&owner].presses.send(snippet).map_err(|_| Error::NotAsked("the attempt has just been decided"))
     }
 
-    fn open_shell(&self, owner: Owner, console: Console) -> Result<OpenShell> {
+    fn open_shell(&self, owner: Owner, console: Arc<Console>) -> Result<OpenShell> {
         let (supervisor, desk) = (Supervisor::start().map_err(Error::Supervisor)?, self.clone());
         let (presses, mut pressed) = mpsc::unbounded_channel();
         let closing = CancellationToken::new();

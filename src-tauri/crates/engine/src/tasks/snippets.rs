@@ -7,7 +7,6 @@ use super::shell::{Script, Shell};
 use crate::{Desk, Error, Result};
 use countersign_capture::{Console, Limits};
 use countersign_model::*;
-use countersign_store::{Journal, Store};
 use std::pin::pin;
 use std::time::Duration;
 use tokio_util::sync::CancellationToken;
@@ -92,7 +91,7 @@ impl Desk {
         let Some((attempt, shown)) = own else { return Ok(()) };
         let desk = self.desk_of(&attempt);
         let snippet = desk.local_snippet(&attempt, request, &shown)?;
-        desk.run_in_open_shell(Owner::Attempt(id.clone()), snippet, || desk.console_after(&attempt))
+        desk.run_in_open_shell(Owner::Attempt(id.clone()), snippet, || desk.late_console(&attempt))
     }
 
     /// Code comes from the local file and never from the store, and must be what she was shown.
@@ -104,14 +103,5 @@ impl Desk {
                 Diagnostic::new(&job.check.file, format!("this code of {} has changed", job.check.id));
             problem.at(job.check.line).help("retry the check, to see it as it is now written").into()
         })
-    }
-
-    fn console_after(&self, attempt: &Attempt) -> Result<Console> {
-        let (journal, id) = (Journal::start(Store::open(self.store.dir())?), attempt.id.clone());
-        let console = Console::new(self.redactor()?, move |chunk, text| {
-            journal.put_blob(chunk.blob.clone(), text);
-            journal.append(vec![Entry::Attempt(id.clone(), Event::Console(chunk))]);
-        });
-        Ok(console.starting_at(attempt.console_lines))
     }
 }

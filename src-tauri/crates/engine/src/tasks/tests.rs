@@ -1,6 +1,6 @@
 //! What only the window can ask of the task runner: adjustments, values for variables, and snippets.
 
-use crate::{AnswerRequest, Desk, Error, Project, RunHandle, RunOptions};
+use crate::{AnswerRequest, Desk, Error, PlanProse, Project, Ruling, RunHandle, RunOptions};
 use countersign_model::*;
 use std::time::Duration;
 use tempfile::TempDir;
@@ -144,5 +144,77 @@ fn stop_ends_the_code_that_was_started_for_an_attempt_with_no_runner() {
         while std::path::Path::new("/proc").join(pid.trim()).exists() {
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
+    });
+}
+
+const PLAN: &str = "# Refunds\n\nStart with `echo shop is up`, then `echo tills are up`.\n\n\
+                    ## In cash\n\nSteps:\n1. Count with `echo three coins`\n\nExpected: They add up\n";
+
+/// Opens the one case of [`PLAN`].
+async fn open_case(desk: &Desk) -> (AttemptId, PlanProse) {
+    std::fs::write(desk.project().root().join("plan.md"), PLAN).unwrap();
+    let jobs = desk.project().load("plan.md").unwrap().jobs;
+    let case =
+        desk.start(jobs, RunOptions::new(Launcher::Window)).unwrap().finished().await.unwrap().remove(0);
+    let (file, key) = (case.check.file.clone(), case.check.key.clone());
+    (case.id.clone(), PlanProse { file, key, attempt: Some(case.id) })
+}
+
+#[test]
+fn a_plans_prose_prints_on_the_open_case_beside_its_steps_until_it_is_decided() {
+    with_scratch_home(async || {
+        let folder = tempfile::tempdir().unwrap();
+        let desk = Desk::open(Project::at(folder.path()).unwrap()).unwrap();
+        let (id, prose) = open_case(&desk).await;
+        desk.run_snippet(&id, SnippetRequest { step: 0, snippet: 0 }).unwrap();
+        desk.run_plan_code(&prose, "echo shop is up").unwrap();
+        let console = || desk.console_lines(&id, 0, 100).unwrap();
+        let endings = || console().iter().filter(|line| line.text == "It exited with code 0.").count();
+        desk.wait_for(&id, |_| (endings() == 2).then_some(())).await.unwrap();
+        printed(&desk, &id, "three coins").await;
+        printed(&desk, &id, "shop is up").await;
+        assert_eq!(Vec::from_iter(console().iter().map(|line| line.number)), [0, 1, 2, 3, 4, 5]);
+
+        desk.decide(&id, Ruling::Approve, None).unwrap();
+        desk.run_plan_code(&prose, "echo tills are up").unwrap();
+        let output = || desk.plan_output(&prose).unwrap().unwrap();
+        while !output().lines.contains(&"tills are up".to_owned()) {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        assert_eq!((output().kept_with, console().len()), (None, 6));
+    });
+}
+
+#[test]
+fn the_same_output_of_a_plans_prose_does_not_make_a_case_a_repeat() {
+    with_scratch_home(async || {
+        let folder = tempfile::tempdir().unwrap();
+        let desk = Desk::open(Project::at(folder.path()).unwrap()).unwrap();
+        for _ in 0..2 {
+            let (id, prose) = open_case(&desk).await;
+            desk.run_plan_code(&prose, "echo shop is up").unwrap();
+            printed(&desk, &id, "It exited with code 0.").await;
+            assert!(desk.repeats().unwrap().is_empty());
+            desk.decide(&id, Ruling::Approve, None).unwrap();
+        }
+    });
+}
+
+#[test]
+fn the_inbox_has_a_stopped_check_for_as_long_as_its_file_does() {
+    with_scratch_home(async || {
+        let (folder, desk, run) =
+            start("- **T1**: **TEST:** - Slow\n  - Action: `echo up; sleep 600`\n  - Assert: Exit code 0\n");
+        let id = run.attempts[0].clone();
+        let stopped = || desk.inbox(Timestamp::now()).unwrap().stopped;
+        printed(&desk, &id, "up").await;
+        assert!(stopped().is_empty());
+
+        desk.stop(&desk.attempt(&id).unwrap().run.id).unwrap();
+        let key = run.finished().await.unwrap()[0].check.key.clone();
+        assert_eq!(Vec::from_iter(stopped().into_iter().map(|check| check.key)), [key]);
+
+        std::fs::remove_file(folder.path().join("tasks.md")).unwrap();
+        assert!(stopped().is_empty());
     });
 }

@@ -58,7 +58,7 @@ enum Next {
 impl Session {
     async fn review_all(&mut self) -> Result<()> {
         loop {
-            let waiting = self.desk.inbox(Timestamp::now())?.waiting;
+            let waiting = self.desk.waiting()?;
             let Some(item) = waiting.into_iter().find(|item| !self.skipped.contains(&item.attempt)) else {
                 return self.offer_to_retire();
             };
@@ -223,7 +223,7 @@ impl Session {
 
     fn exit(&self) -> Outcome {
         let met = self.met.iter().map(|id| self.desk.attempt(id)).collect::<Result<Vec<_>>>()?;
-        let waiting = self.desk.inbox(Timestamp::now())?.waiting;
+        let waiting = self.desk.waiting()?;
         Ok(waiting.iter().map(|item| item.state.standing().into()).fold(Exit::of_attempts(&met), Exit::max))
     }
 }

@@ -101,7 +101,7 @@ impl Machine {
     }
 
     fn inbox(&self) -> BTreeSet<AttemptId> {
-        self.desk.inbox(Timestamp::now()).unwrap().waiting.into_iter().map(|item| item.attempt).collect()
+        self.desk.waiting().unwrap().into_iter().map(|item| item.attempt).collect()
     }
 
     fn faults(&self) -> Vec<Fault> {
