@@ -54,6 +54,8 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         review::give_variables,
         review::run_snippet,
         review::decide,
+        review::unsent_notes,
+        review::keep_unsent_note,
         review::undo,
         review::preview_retry,
         review::retry,

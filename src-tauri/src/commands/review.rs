@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::events::Event;
 use crate::runs;
 use countersign_engine::{AnswerRequest, AttemptView, Inbox, Repeat, RetryPreview, Ruling, RunOptions};
-use countersign_model::{Adjustment, AttemptId, Launcher, SnippetRequest, Timestamp};
+use countersign_model::{Adjustment, AttemptId, Launcher, SnippetRequest, Timestamp, UnsentNote};
 use std::collections::BTreeMap;
 use tauri::AppHandle;
 use tauri::async_runtime::block_on;
@@ -66,6 +66,16 @@ pub(super) async fn decide(
         Ok(())
     })
     .await
+}
+
+#[tauri::command]
+pub(super) async fn unsent_notes(app: AppHandle) -> Result<Vec<UnsentNote>> {
+    at_desk(&app, |desk| Ok(desk.unsent_notes())).await
+}
+
+#[tauri::command]
+pub(super) async fn keep_unsent_note(app: AppHandle, note: UnsentNote) -> Result {
+    at_desk(&app, move |desk| desk.keep_unsent_note(note)).await
 }
 
 #[tauri::command]

@@ -1009,6 +1009,16 @@ call: ToolCall | null, exchanges: Array<Exchange>, tool: ToolRun,
  */
 absence: string | null, };
 
+export type UnsentNote = { 
+/**
+ * The window's name for the box that it was typed in. A box has one note.
+ */
+place: string, 
+/**
+ * The name of its check or round.
+ */
+about: string, attempt: AttemptId | null, text: string, };
+
 /**
  * The commands of one check that the reviewer has not yet agreed to run.
  */

@@ -1,11 +1,13 @@
 // The foot of an attempt: Approve, Reject and Retry while it is open, and Undo once it is decided.
 import { Undo2 } from "lucide-react";
-import { useRef, useState } from "react";
+import { useRef, useState, type ComponentProps } from "react";
 import type { AttemptView, Decision, Ruling } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { decide } from "../api/review";
 import { useProject } from "../frame/project";
 import { useKey } from "../keys/commands";
+import { decisionNote } from "../notes/subjects";
+import { sendNotes, useNote } from "../notes/unsent";
 import { Button } from "../parts/Button";
 import { StateIcon } from "../parts/StateIcon";
 import { dotted, sentence, when } from "../parts/wording";
@@ -14,7 +16,6 @@ import {
   describeOutcome,
   isBusy,
   LEFT_UNDECIDED,
-  nameOf,
   shortNameOf,
   shownState,
 } from "./describe";
@@ -36,22 +37,12 @@ interface Props {
 export function DecisionBar({ view, onDecided }: Props) {
   const { summary } = view;
   const { reviewer } = useProject();
-  // Kept here, so that a half-written note outlives a command that runs between two manual steps.
-  const [note, setNote] = useState("");
   const ruling = useChange(async ({ ruling, note }: { ruling: Ruling; note: string }) => {
-    await decide(summary.attempt, ruling, note);
+    await sendNotes([decisionNote(summary)], () => decide(summary.attempt, ruling, note));
     announceDecision(summary.attempt, `${DONE[ruling]} ${shortNameOf(summary.task_id, summary.title)}`);
   });
   const rule = (chosen: Ruling, note: string) =>
-    ruling.mutate(
-      { ruling: chosen, note },
-      {
-        onSuccess: () => {
-          setNote("");
-          onDecided?.();
-        },
-      },
-    );
+    ruling.mutate({ ruling: chosen, note }, { onSuccess: () => onDecided?.() });
 
   return (
     <section className="decision-bar row" aria-label="Decision">
@@ -72,17 +63,8 @@ export function DecisionBar({ view, onDecided }: Props) {
         </>
       ) : summary.decision ? (
         <Decided view={view} decision={summary.decision} />
-      ) : summary.question ? (
-        <Undecided view={view} note={note} setNote={setNote} rule={rule} isPending={ruling.isPending} />
       ) : (
-        <>
-          <StateIcon state={shownState(summary)} />
-          <p className="decision-text grow">
-            {sentence(describeOutcome(summary).text)}
-            {isBusy(summary) && <span className="muted"> · You can decide once it has finished.</span>}
-          </p>
-          {!isBusy(summary) && <RetryButton view={view} />}
-        </>
+        <Open view={view} rule={rule} isPending={ruling.isPending} />
       )}
     </section>
   );
@@ -109,15 +91,36 @@ function Decided({ view, decision }: { view: AttemptView; decision: Decision }) 
   );
 }
 
-interface UndecidedProps {
+interface OpenProps {
   view: AttemptView;
-  note: string;
-  setNote: (note: string) => void;
   rule: (ruling: Ruling, note: string) => void;
   isPending: boolean;
 }
 
-function Undecided({ view, note, setNote, rule, isPending }: UndecidedProps) {
+function Open(props: OpenProps) {
+  const { summary } = props.view;
+  // Held here, so that it is not offered as left behind while a command runs between two manual steps.
+  const note = useNote(decisionNote(summary));
+  if (summary.question) return <Asking {...props} note={note.text} box={note.box} />;
+  return (
+    <>
+      <StateIcon state={shownState(summary)} />
+      <p className="decision-text grow">
+        {sentence(describeOutcome(summary).text)}
+        {isBusy(summary) && <span className="muted"> · You can decide once it has finished.</span>}
+      </p>
+      {!isBusy(summary) && <RetryButton view={props.view} />}
+    </>
+  );
+}
+
+function Asking({
+  view,
+  note,
+  box,
+  rule,
+  isPending,
+}: OpenProps & { note: string; box: ComponentProps<"input"> }) {
   const { summary, can_approve, approval_is_waiver } = view;
   const { total, held, failed } = summary.tally;
   const unchecked = total - held - failed;
@@ -136,8 +139,7 @@ function Undecided({ view, note, setNote, rule, isPending }: UndecidedProps) {
         aria-label="Note"
         data-ignores-enter
         placeholder="Add a note (a rejection needs one)"
-        value={note}
-        onChange={(event) => setNote(event.target.value)}
+        {...box}
       />
       <Button
         {...button}
@@ -170,8 +172,8 @@ function Undecided({ view, note, setNote, rule, isPending }: UndecidedProps) {
       {needsNote && (
         <RulingDialog
           ruling={needsNote}
-          subject={nameOf(summary.task_id, summary.title)}
-          initialNote={note || notesOfFailedSteps(view)}
+          subject={decisionNote(summary)}
+          initialNote={notesOfFailedSteps(view)}
           isPending={isPending}
           onConfirm={(note) => rule(needsNote, note)}
           onClose={() => setNeedsNote(null)}

@@ -4,6 +4,8 @@ import { useState, type ReactNode } from "react";
 import type { Adjustment, AttemptView, RetryPreview } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { retry, previewRetry } from "../api/review";
+import { decisionNote } from "../notes/subjects";
+import { sendNotes } from "../notes/unsent";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Field } from "../parts/Field";
@@ -19,7 +21,9 @@ function useRerun({ summary }: AttemptView, note: string) {
   const choices = useChange(() => previewRetry(summary.attempt));
   const start = useChange(
     async ({ adjustment, shown }: { adjustment: Partial<Adjustment>; shown: string[] }) => {
-      if (await launch(() => retry(summary.attempt, note, adjustment), shown)) choices.reset();
+      const send = () =>
+        sendNotes(note ? [decisionNote(summary)] : [], () => retry(summary.attempt, note, adjustment));
+      if (await launch(send, shown)) choices.reset();
     },
   );
   return { choices, start, subject: <InlineText text={nameOf(summary.task_id, summary.title)} /> };

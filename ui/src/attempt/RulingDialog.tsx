@@ -1,6 +1,6 @@
 // Asks for the note that a rejection, a waiver, "not applicable" or retiring a check needs.
-import { useState } from "react";
 import type { Ruling } from "../api/bindings";
+import { useNote, type NoteSubject } from "../notes/unsent";
 import { Dialog } from "../parts/Dialog";
 import { Field } from "../parts/Field";
 import { InlineText } from "../parts/InlineText";
@@ -24,26 +24,28 @@ const WORDS = {
 
 interface Props {
   ruling: keyof typeof WORDS;
-  /** The name of the check. */
-  subject: string;
+  subject: NoteSubject;
   initialNote?: string;
   isPending: boolean;
   onConfirm: (note: string) => void;
   onClose: () => void;
 }
 
-export function RulingDialog({ ruling, subject, initialNote = "", isPending, onConfirm, onClose }: Props) {
-  const [note, setNote] = useState(initialNote);
+export function RulingDialog({ ruling, subject, initialNote, isPending, onConfirm, onClose }: Props) {
+  const note = useNote(subject, initialNote);
   const { title, field, label, tone } = WORDS[ruling];
   return (
     <Dialog
       title={title}
-      description={<InlineText text={subject} />}
-      confirm={{ label, tone, disabled: isPending || !note.trim(), run: () => onConfirm(note) }}
-      onClose={onClose}
+      description={<InlineText text={subject.about} />}
+      confirm={{ label, tone, disabled: isPending || !note.text.trim(), run: () => onConfirm(note.text) }}
+      onClose={() => {
+        note.revert();
+        onClose();
+      }}
     >
       <Field label={field} hint="The note stays in the record.">
-        <textarea rows={3} value={note} onChange={(event) => setNote(event.target.value)} />
+        <textarea rows={3} {...note.box} />
       </Field>
     </Dialog>
   );

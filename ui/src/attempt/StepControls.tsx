@@ -4,6 +4,8 @@ import { useState } from "react";
 import type { Answer, AttemptId, AttemptView, Reply, SnippetRequest, Step } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { answer, doneUpTo, giveVariables, runSnippet, withdrawAnswer } from "../api/review";
+import { stepNote } from "../notes/subjects";
+import { sendNotes, useNote } from "../notes/unsent";
 import { Button } from "../parts/Button";
 import { Dialog } from "../parts/Dialog";
 import { Field } from "../parts/Field";
@@ -78,7 +80,7 @@ function Unanswered({ view, position, step }: Props) {
       </div>
       {isBlocking && (
         <StepNote
-          attempt={id}
+          view={view}
           position={position}
           step={step}
           reply="blocked"
@@ -111,7 +113,7 @@ function Answered({ view, position, step, given }: Props & { given: Answer }) {
       )}
       {isNoting && (
         <StepNote
-          attempt={id}
+          view={view}
           position={position}
           step={step}
           reply={given.reply}
@@ -147,19 +149,18 @@ function RunSnippet({
   );
 }
 
-interface NoteProps extends Omit<Props, "view"> {
-  attempt: AttemptId;
+interface NoteProps extends Props {
   reply: Reply;
   given?: Answer;
   onClose: () => void;
 }
 
-function StepNote({ attempt, position, step, reply, given, onClose }: NoteProps) {
-  const [note, setNote] = useState(given?.note ?? "");
-  const [ticket, setTicket] = useState(given?.ticket ?? "");
-  const save = useChange(() =>
-    answer(attempt, { step: position, reply, note: note.trim() || null, ticket: ticket.trim() || null }),
-  );
+function StepNote({ view: { summary }, position, step, reply, given, onClose }: NoteProps) {
+  const subjects = [stepNote(summary, position, "note"), stepNote(summary, position, "ticket")] as const;
+  const note = useNote(subjects[0], given?.note ?? "");
+  const ticket = useNote(subjects[1], given?.ticket ?? "");
+  const request = { step: position, reply, note: note.text, ticket: ticket.text };
+  const save = useChange(() => sendNotes([...subjects], () => answer(summary.attempt, request)));
   const isBlocked = reply === "blocked";
   return (
     <Dialog
@@ -167,16 +168,20 @@ function StepNote({ attempt, position, step, reply, given, onClose }: NoteProps)
       description={<InlineText text={step.text} />}
       confirm={{
         label: given ? "Save" : "Mark as blocked",
-        disabled: save.isPending || (isBlocked && !note.trim()),
+        disabled: save.isPending || (isBlocked && !note.text.trim()),
         run: () => save.mutate(undefined, { onSuccess: onClose }),
       }}
-      onClose={onClose}
+      onClose={() => {
+        note.revert();
+        ticket.revert();
+        onClose();
+      }}
     >
       <Field label="Note">
-        <textarea rows={3} value={note} onChange={(event) => setNote(event.target.value)} />
+        <textarea rows={3} {...note.box} />
       </Field>
       <Field label="Ticket" hint="A link or an id, if there is one.">
-        <input value={ticket} onChange={(event) => setTicket(event.target.value)} />
+        <input {...ticket.box} />
       </Field>
     </Dialog>
   );

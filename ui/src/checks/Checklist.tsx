@@ -8,6 +8,8 @@ import { checkOff, useCheck } from "../api/checks";
 import { undo } from "../api/review";
 import { PlanContext } from "../attempt/PlanContext";
 import { RulingDialog } from "../attempt/RulingDialog";
+import { checkNote } from "../notes/subjects";
+import { sendNotes } from "../notes/unsent";
 import { Button } from "../parts/Button";
 import { InlineText } from "../parts/InlineText";
 import { toastError } from "../parts/Toast";
@@ -52,8 +54,9 @@ export function Checklist({ file, rows, current }: Props) {
     setNeedsNote(null);
     const entry: Answered = { row: current };
     answered.current.push(entry);
+    const notes = note === null ? [] : [checkNote(current.key, current.title)];
     inTurn(async () => {
-      entry.attempt = await checkOff(file.file, current.key, ruling, note);
+      entry.attempt = await sendNotes(notes, () => checkOff(file.file, current.key, ruling, note));
     });
     choose(rows[rows.indexOf(current) + 1] ?? current);
   }
@@ -124,7 +127,7 @@ export function Checklist({ file, rows, current }: Props) {
       {needsNote && current && (
         <RulingDialog
           ruling={needsNote}
-          subject={current.title}
+          subject={checkNote(current.key, current.title)}
           isPending={false}
           onConfirm={(note) => answer(needsNote, note)}
           onClose={() => setNeedsNote(null)}

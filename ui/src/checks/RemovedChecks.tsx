@@ -34,7 +34,12 @@ export function RemovedChecks({ removed }: { removed: AttemptSummary[] }) {
                 )}
               </p>
             </div>
-            <RetireButton id={it.task_id} title={it.title} retire={(note) => retire(it.attempt, note)} />
+            <RetireButton
+              check={it.key}
+              id={it.task_id}
+              title={it.title}
+              retire={(note) => retire(it.attempt, note)}
+            />
           </li>
         ))}
       </ul>

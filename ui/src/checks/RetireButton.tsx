@@ -1,20 +1,25 @@
 // Lets the gate go on without a check that has left its file, once the reviewer has said why.
 import { useState } from "react";
+import type { CheckKey } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { nameOf } from "../attempt/describe";
 import { RulingDialog } from "../attempt/RulingDialog";
+import { checkNote } from "../notes/subjects";
+import { sendNotes } from "../notes/unsent";
 import { Button } from "../parts/Button";
 
 interface Props {
+  check: CheckKey;
   id: string;
   title: string;
   retire: (note: string) => Promise<unknown>;
 }
 
-export function RetireButton({ id, title, retire }: Props) {
+export function RetireButton({ check, id, title, retire }: Props) {
   const [isOpen, setOpen] = useState(false);
   const close = () => setOpen(false);
-  const retiring = useChange((note: string) => retire(note).then(close));
+  const subject = checkNote(check, nameOf(id, title));
+  const retiring = useChange((note: string) => sendNotes([subject], () => retire(note)).then(close));
   return (
     <>
       <Button size="small" aria-label={`Retire ${id}`} onClick={() => setOpen(true)}>
@@ -23,7 +28,7 @@ export function RetireButton({ id, title, retire }: Props) {
       {isOpen && (
         <RulingDialog
           ruling="retire"
-          subject={nameOf(id, title)}
+          subject={subject}
           isPending={retiring.isPending}
           onConfirm={(note) => retiring.mutate(note)}
           onClose={close}

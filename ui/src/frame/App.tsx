@@ -4,6 +4,7 @@ import { useShellEvent } from "../api/ipc";
 import { quit, useOpenProject } from "../api/project";
 import { perform, useKey } from "../keys/commands";
 import { KeySheet } from "../keys/KeySheet";
+import { RescuedText } from "../notes/RescuedText";
 import { Dialog } from "../parts/Dialog";
 import { Loading } from "../parts/Placeholder";
 import { retireToasts, toastError, Toasts } from "../parts/Toast";
@@ -11,7 +12,6 @@ import { useRoute } from "../route";
 import { Welcome } from "../welcome/Welcome";
 import { Frame } from "./Frame";
 import { ProjectContext, showAnotherProject } from "./project";
-import { RescuedText } from "./RescuedText";
 import "./Frame.css";
 
 export function App() {

@@ -10,6 +10,7 @@ import { HistoryScreen } from "../history/HistoryScreen";
 import { perform, useKey } from "../keys/commands";
 import { KeyHint } from "../keys/KeyHint";
 import type { KeyAction } from "../keys/table";
+import { LeftNotes } from "../notes/LeftNotes";
 import { Loading } from "../parts/Placeholder";
 import { ReviewScreen } from "../review/ReviewScreen";
 import { describePlace } from "../rounds/places";
@@ -61,6 +62,7 @@ export function Frame() {
           <KeyHint action="palette" />
         </button>
       </header>
+      <LeftNotes />
       <main className="pane">
         <Crashed key={screen}>{View ? <View /> : <Loading what="the inbox" />}</Crashed>
       </main>

@@ -3,6 +3,7 @@ import type { AttemptId, Inbox } from "../api/bindings";
 import { queryClient } from "../api/cache";
 import { boardQuery } from "../api/checks";
 import { baselineQuery } from "../api/images";
+import { unsentNotesQuery } from "../api/notes";
 import { projectQuery, recentProjectsQuery } from "../api/project";
 import { attemptQuery, inboxQuery, repeatsQuery } from "../api/review";
 import { roundsQuery, workingScopeQuery } from "../api/rounds";
@@ -29,6 +30,7 @@ export async function prepareFirstScreen(): Promise<void> {
     queryClient.query(recentProjectsQuery),
     queryClient.query(roundsQuery),
     queryClient.query(workingScopeQuery),
+    queryClient.query(unsentNotesQuery),
     ...FONTS.map((font) => document.fonts.load(font)),
   ]);
   // In a large project these take a while, and Review can be read without them.

@@ -3,6 +3,13 @@ import { actionFor } from "./table";
 
 type TextBox = HTMLInputElement | HTMLTextAreaElement;
 
+/** What was in a box that has gone. */
+export interface Rescued {
+  /** The box's own. */
+  name: string;
+  text: string;
+}
+
 interface Draft {
   box: TextBox;
   /** She has left it or sent it, so its going is no surprise. */
@@ -17,7 +24,7 @@ const PAUSE_MS = 150;
 let lastLetterAt = -Infinity;
 let isWaitingForPause = false;
 let draft: Draft | null = null;
-let rescue: (text: string) => void = () => undefined;
+let rescue: (rescued: Rescued) => void = () => undefined;
 
 export function isTextBox(target: unknown): target is TextBox {
   const boxes = "textarea, input:not([type=checkbox], [type=radio], [type=range])";
@@ -25,7 +32,7 @@ export function isTextBox(target: unknown): target is TextBox {
 }
 
 /** Calls `onTaken` with the text of a box that goes while she is in it. Returns the way to stop. */
-export function watchTyping(onTaken: (text: string) => void): () => void {
+export function watchTyping(onTaken: (rescued: Rescued) => void): () => void {
   rescue = onTaken;
   const end = new AbortController();
   const options = { capture: true, signal: end.signal };
@@ -124,7 +131,10 @@ function sends({ key, ctrlKey, metaKey }: KeyboardEvent, box: TextBox): boolean 
 
 function rescueIfTaken(): void {
   if (!draft || draft.isLeft || draft.box.isConnected) return;
-  const boxes = [...(draft.box.closest("form")?.querySelectorAll("input, textarea") ?? [draft.box])];
+  const { box } = draft;
   draft = null;
-  rescue(boxes.flatMap((box) => (isTextBox(box) && box.value ? box.value : [])).join("\n"));
+  // A box with a name has its own note, and those beside it keep theirs.
+  const boxes = box.name ? [box] : [...(box.closest("form")?.querySelectorAll("input, textarea") ?? [box])];
+  const text = boxes.flatMap((box) => (isTextBox(box) && box.value ? box.value : [])).join("\n");
+  rescue({ name: box.name, text });
 }

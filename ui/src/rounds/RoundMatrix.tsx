@@ -133,6 +133,7 @@ function Row({ round, row, open, isCurrent, test }: RowProps) {
           </button>
           {!round.signature && open?.[0]?.next === "retire" && (
             <RetireButton
+              check={check.key}
               id={check.id}
               title={check.title}
               retire={(note) => retireFromRound(round.name, check.key, note)}

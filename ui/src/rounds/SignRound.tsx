@@ -1,10 +1,11 @@
 // Putting one's name to a round. With the gate closed, it lists what is open and asks why.
-import { useState } from "react";
 import type { RoundView } from "../api/bindings";
 import { useChange } from "../api/cache";
 import { signRound } from "../api/rounds";
 import { nameOf } from "../attempt/describe";
 import { useProject } from "../frame/project";
+import { signingNote } from "../notes/subjects";
+import { sendNotes, useNote } from "../notes/unsent";
 import { Dialog } from "../parts/Dialog";
 import { Field } from "../parts/Field";
 import { InlineText } from "../parts/InlineText";
@@ -14,8 +15,11 @@ import { count, dotted } from "../parts/wording";
 
 export function SignRound({ round, onClose }: { round: RoundView; onClose: () => void }) {
   const { reviewer } = useProject();
-  const [reason, setReason] = useState("");
-  const sign = useChange(() => signRound(round.name, reason).then(onClose));
+  const subject = signingNote(round.name);
+  const reason = useNote(subject);
+  // With the gate open there is no box, so a reason from before is not hers to send unseen.
+  const send = () => signRound(round.name, round.gate.open ? "" : reason.text);
+  const sign = useChange(() => sendNotes([subject], send).then(onClose));
   const { gate, problems, open, waivers, other_builds: others, running } = round;
 
   return (
@@ -25,10 +29,13 @@ export function SignRound({ round, onClose }: { round: RoundView; onClose: () =>
       confirm={{
         label: `Sign as ${reviewer}`,
         tone: gate.open ? "good" : "accent",
-        disabled: sign.isPending || running.length > 0 || (!gate.open && !reason.trim()),
+        disabled: sign.isPending || running.length > 0 || (!gate.open && !reason.text.trim()),
         run: () => sign.mutate(),
       }}
-      onClose={onClose}
+      onClose={() => {
+        reason.revert();
+        onClose();
+      }}
     >
       <Notice tone={gate.open ? "good" : "warn"} title={`The gate is ${gate.open ? "open" : "closed"}`}>
         <p>
@@ -68,7 +75,7 @@ export function SignRound({ round, onClose }: { round: RoundView; onClose: () =>
             ))}
           </ul>
           <Field label="Why sign without these?" hint="The reason is printed in the round's report.">
-            <textarea rows={3} value={reason} onChange={(event) => setReason(event.target.value)} />
+            <textarea rows={3} {...reason.box} />
           </Field>
         </>
       )}

@@ -46,6 +46,7 @@ fn visit_roots(types: &mut Declarations) {
     types.visit::<SuitePlanView>();
     types.visit::<SuiteView>();
     types.visit::<TrendPoint>();
+    types.visit::<UnsentNote>();
     types.visit::<UntrustedCommands>();
 }
 

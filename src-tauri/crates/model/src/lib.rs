@@ -33,6 +33,7 @@ mod speaking;
 mod step;
 pub mod suite;
 mod summary;
+mod unsent_note;
 mod verification;
 mod worktree;
 
@@ -64,5 +65,6 @@ pub use segment::*;
 pub use speaking::*;
 pub use step::*;
 pub use summary::*;
+pub use unsent_note::*;
 pub use verification::*;
 pub use worktree::*;

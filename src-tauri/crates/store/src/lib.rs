@@ -34,6 +34,7 @@ mod sweep;
 #[cfg(test)]
 mod tests;
 mod transaction;
+mod unsent_notes;
 mod verify;
 mod views;
 

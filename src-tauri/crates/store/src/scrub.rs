@@ -29,7 +29,7 @@ impl Scrubbed {
 
 /// What one pass over the records removes.
 pub(crate) struct Unwanted {
-    texts: TextPrints,
+    pub(crate) texts: TextPrints,
     /// Each with its replacement.
     pub(crate) images: HashMap<Digest, Digest>,
 }
@@ -65,6 +65,7 @@ impl Writer<'_> {
         if !texts.is_empty() {
             self.scrub_consoles(texts, after, &mut scrubbed)?;
             self.scrub_texts(texts, after, &mut scrubbed)?;
+            self.edit_unsent_notes(|notes| _ = mask_all(texts, notes))?;
             if scrubbed.records() > 0 {
                 self.clear_search_index()?;
             }

@@ -95,6 +95,6 @@ impl Store {
     }
 }
 
-fn children(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(crate) fn children(dir: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     fs::read_dir(dir).into_iter().flatten().flatten().map(|child| child.path())
 }

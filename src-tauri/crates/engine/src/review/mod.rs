@@ -6,6 +6,7 @@ mod inbox;
 mod remarks;
 mod retry;
 mod tick;
+mod unsent_notes;
 mod waiting;
 
 pub use carry::Repeat;

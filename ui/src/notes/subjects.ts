@@ -1,0 +1,26 @@
+// Names every box whose note is kept while she types.
+import type { AttemptSummary, CheckKey } from "../api/bindings";
+import { nameOf } from "../attempt/describe";
+import type { NoteSubject } from "./unsent";
+
+function ofAttempt({ attempt, task_id, title }: AttemptSummary, box: string): NoteSubject {
+  return { place: `${box} ${attempt}`, about: nameOf(task_id, title), attempt };
+}
+
+export const decisionNote = (summary: AttemptSummary) => ofAttempt(summary, "decision");
+
+export const stepNote = (summary: AttemptSummary, step: number, box: "note" | "ticket") =>
+  ofAttempt(summary, `${box} ${step}`);
+
+/** For a ruling that is given with no attempt open. */
+export const checkNote = (key: CheckKey, about: string): NoteSubject => ({
+  place: `check ${key}`,
+  about,
+  attempt: null,
+});
+
+export const signingNote = (round: string): NoteSubject => ({
+  place: `round ${round}`,
+  about: `Round ${round}`,
+  attempt: null,
+});
