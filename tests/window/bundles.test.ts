@@ -52,7 +52,7 @@ test("shards are dropped on the window, a screenshot is approved, and the final 
   await window.click("Export a bundle…");
   const decisions = join(sandbox.folder, "decisions.zip");
   await chooseFile(sandbox, "Save the bundle", decisions);
-  await window.see("Saved decisions.zip with 3 attempts", "body");
+  await window.seeToast("Saved decisions.zip with 3 attempts");
 
   expect((await last("import", decisions)).stdout).toContain("0 new attempts and 1 decision");
   expect((await last("gate", "--fresh")).code).toBe(0);
@@ -78,7 +78,7 @@ test("a bundle chosen in the file dialog is imported once, and a cut-off one is 
     await window.press("Ctrl+K");
     await window.click("Import bundles of evidence…");
     await chooseFile(sandbox, "Import bundles", file);
-    await window.see(outcome);
+    await window.seeToast(outcome);
   }
   await window.see("Gate open");
 });

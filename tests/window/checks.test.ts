@@ -117,14 +117,16 @@ test("closing with a run alive asks first, then leaves no process", async ({ san
   await window.trustAndRun();
   await expect.poll(() => sandbox.isLingering()).toBe(true);
   const id = await window.id();
-  await sandbox.exec("xdotool", "windowactivate", "--sync", id, "key", "alt+F4");
+  await window.activate();
+  await sandbox.exec("xdotool", "key", "alt+F4");
   await window.see("Stop the runs and close?");
+  await window.seeFocusOn("[role=dialog] *");
   expect(sandbox.isLingering()).toBe(true);
 
   // WebDriver would wait for an answer from a window that has gone.
   await sandbox.exec("xdotool", "key", "ctrl+Return");
-  await expect.poll(() => sandbox.exec("xdotool", "getwindowname", id).catch(() => "gone")).toBe("gone");
-  expect(sandbox.isLingering()).toBe(false);
+  await expect.poll(() => sandbox.screen.isShown(id)).toBe(false);
+  await expect.poll(() => sandbox.isLingering()).toBe(false);
 });
 
 test("with the setting on, an approval ticks the task's box", async ({ sandbox }) => {

@@ -1,5 +1,4 @@
 // The console viewer, on short and on very long output.
-import { Key } from "selenium-webdriver";
 import { expect } from "vitest";
 import { task, test, type AppWindow } from "./harness";
 
@@ -30,7 +29,8 @@ test("two million lines open at the matched one, and can be searched and scrolle
 
   await inPage(window, `document.querySelector("${OUTPUT}").scrollTop = 6_000_000`);
   await window.see(/\b14999\d\d\b/, OUTPUT);
-  await window.driver.findElement({ css: OUTPUT }).sendKeys(Key.HOME);
+  await window.focus(OUTPUT);
+  await window.press("Home");
   await window.see(/sh long.sh 1 2 3 /, OUTPUT);
   expect(await inPage(window, "document.querySelectorAll('.console-row').length")).toBeLessThan(100);
 });
@@ -50,12 +50,10 @@ test("colours, standard error and masks are told apart, and markup stays text", 
   expect(await window.text("[data-stream=stderr]")).toBe("oops");
 
   await window.click("Copy the console");
-  await window.see(/Copied \d+ lines/);
-  await (await window.field("Note")).click();
+  await window.seeToast(/Copied \d+ lines/);
+  await window.focus("[aria-label=Note]");
   await window.press("Ctrl+V");
-  await expect
-    .poll(async () => (await window.field("Note")).getAttribute("value"))
-    .toContain("green <b>tag</b>");
+  await expect.poll(() => window.textIn("Note")).toContain("green <b>tag</b>");
 });
 
 test("live output is followed until the reviewer scrolls away", async ({ sandbox }) => {
@@ -72,7 +70,8 @@ test("live output is followed until the reviewer scrolls away", async ({ sandbox
   sandbox.write("first", "");
   await window.see("first 900", OUTPUT);
 
-  await window.driver.findElement({ css: OUTPUT }).sendKeys(Key.HOME);
+  await window.focus(OUTPUT);
+  await window.press("Home");
   await window.see("first 1 ", OUTPUT);
   sandbox.write("second", "");
   await window.see(/1,80\d lines/);

@@ -75,7 +75,6 @@ test("Undo takes back the last decision, and an automatic one, and the record ke
 test("a held key decides once, and typing in a note decides nothing", async ({ sandbox }) => {
   const window = await inboxOf(sandbox, subjective("T1.1"), subjective("T1.2"), subjective("T1.3"));
   await window.see("T1.1", "h1");
-  await sandbox.exec("xdotool", "windowactivate", "--sync", await window.id());
   await window.driver.executeScript("window.presses = 0; addEventListener('keydown', () => presses++)");
   const presses = () => window.driver.executeScript<number>("return presses");
 
@@ -84,12 +83,15 @@ test("a held key decides once, and typing in a note decides nothing", async ({ s
   await expect.poll(presses).toBeGreaterThan((await presses()) + 20);
   await sandbox.exec("xdotool", "keyup", "shift");
   await expect.poll(presses).toBeGreaterThan((await presses()) + 20);
+  // Repeats that are still queued would be typed into the note.
+  await window.driver.executeScript("addEventListener('keyup', ({ code }) => (window.released = code))");
   await sandbox.exec("xdotool", "keyup", "y");
+  await expect.poll(() => window.driver.executeScript("return window.released")).toBe("KeyY");
 
   await window.press("C");
   await window.type("Yes, No, run");
   await window.press("Enter");
-  expect(await (await window.field("Note")).getAttribute("value")).toBe("Yes, No, run");
+  await expect.poll(() => window.textIn("Note")).toBe("Yes, No, run");
   await window.see("T1.2", "h1");
   await window.see("1 of 3 signed off");
   await window.control("Approve (1 unchecked)");
@@ -104,11 +106,7 @@ test("a Retry records every adjustment, and is not approved automatically", asyn
   await window.click("Retry");
   await window.fill("Timeout", "90");
   await window.fill("Variables", "REGION=north");
-  await (
-    await window.field("First run the Setup of")
-  )
-    .findElement({ css: "[value='T1.2']" })
-    .then((it) => it.click());
+  await window.choose("First run the Setup of", "T1.2");
   await window.fill("Command of step 1", "echo $(cat stock) in $REGION");
   await window.click("Run again");
   await window.click("Trust and run");
@@ -154,13 +152,13 @@ test("an edit to a rejected task is shown before it can be approved", async ({ s
 test("Copy bug report puts Markdown on the clipboard", async ({ sandbox }) => {
   const window = await inboxOf(sandbox, failing("T1.1"));
   await window.click("Copy bug report");
-  await window.see("Bug report copied");
+  await window.seeToast("Bug report copied");
   await window.click("Reject");
-  const box = await window.field("What is wrong?");
+  await window.seeFocusOn("textarea");
   await window.press("Ctrl+V");
   const commit = await sandbox.exec("git", "rev-parse", "--short=7", "HEAD");
   for (const part of ["It adds up", "echo total 8", "total 9", commit]) {
-    await expect.poll(() => box.getAttribute("value")).toContain(part);
+    await expect.poll(() => window.textIn("What is wrong?")).toContain(part);
   }
 });
 

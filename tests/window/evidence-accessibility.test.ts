@@ -47,7 +47,7 @@ for (const theme of ["light", "dark"] as const) {
     await audit("crop", "Crop the screenshot");
     await window.click("Cancel");
     await window.click("Approve");
-    await window.see("Approved T1.3");
+    await window.seeToast("Approved T1.3");
 
     sandbox.write("shop.sh", shop("48.00, and nothing off"));
     await window.click("Checks");
@@ -62,7 +62,7 @@ for (const theme of ["light", "dark"] as const) {
     await window.click("Mark up");
     await window.click("Box the changes");
     await window.press("T", "T");
-    await window.driver.findElement({ css: "[role=application]" }).click();
+    await window.clickOn("the image", () => window.driver.findElement({ css: "[role=application]" }));
     await window.fill("Note 1", "The coupon is not taken off");
     await audit("mark-up", "Mark up");
     await window.click("Save");

@@ -15,19 +15,19 @@ test("a report is saved in the chosen format, of one file or from the palette of
   const window = await sandbox.open();
 
   await window.click("Export report");
-  await (await window.field("CSV")).click();
-  await (await window.field("Only cart/tasks.md")).click();
+  await window.tick("CSV");
+  await window.tick("Only cart/tasks.md");
   expect(await window.accessibilityProblems()).toEqual([]);
   await window.click("Save…");
   await saveAs(sandbox, "cart.csv");
-  await window.see("Saved cart.csv: 1 of 1 signed off");
+  await window.seeToast("Saved cart.csv: 1 of 1 signed off");
   expect(sandbox.read("../cart.csv")).toMatch(/^id,.*\nT1,It greets,approved,.*\n$/);
 
   await window.press("Ctrl+1", "Ctrl+K");
   await window.click("Export report…");
   await window.click("Save…");
   await saveAs(sandbox, "all.html");
-  await window.see("Saved all.html: 1 of 2 signed off");
+  await window.seeToast("Saved all.html: 1 of 2 signed off");
   expect(sandbox.read("../all.html")).toContain("Gate closed");
 });
 
@@ -35,8 +35,11 @@ test("the choice of format is dark in the dark theme", async ({ sandbox }) => {
   sandbox.write("tasks.md", passing("T1"));
   const window = await sandbox.open({ theme: "dark", size: [1024, 640] });
   await window.click("Export report");
-  const { x, y, width, height } = await (await window.field("CSV")).getRect();
+  const brightness = async () => {
+    const { x, y, width, height } = await (await window.field("CSV")).getRect();
+    return Math.max(...(await colourAt(sandbox, await window.id(), x + width / 2, y + height / 2)));
+  };
+  await window.field("CSV");
   await window.screenshot(join(REPOSITORY, "target/window-screens", "dark export.png"));
-  const colour = await colourAt(sandbox, await window.id(), x + width / 2, y + height / 2);
-  expect(Math.max(...colour)).toBeLessThan(80);
+  await expect.poll(brightness).toBeLessThan(80);
 });

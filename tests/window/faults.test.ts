@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect } from "vitest";
 import {
-  binary,
   failing,
   passing,
+  reviewInTerminal,
   subjective,
   task,
   test,
@@ -121,8 +121,8 @@ test("the window takes decisions while sixteen runs write", async ({ sandbox }) 
   await until("the runs", async () => (await sandbox.exec("ls")).match(/started-/g)?.length === 16);
   for (const id of ["T1", "T2", "T3"]) {
     await window.see(id, "h1");
-    await window.press("Shift+Y");
-    await window.see(`Approved ${id}`);
+    await window.pressFor("Approve", "Shift+Y");
+    await window.seeToast(`Approved ${id}`);
   }
   sandbox.write("decided", "");
 
@@ -131,20 +131,6 @@ test("the window takes decisions while sixteen runs write", async ({ sandbox }) 
   await window.see("Nothing is waiting");
   await expectIntact(sandbox);
 });
-
-/** Starts `countersign review` on a terminal of its own, and waits for its first checkpoint. */
-async function reviewInTerminal(sandbox: Sandbox) {
-  const terminal = await sandbox.processes.start("script", ["-qc", '"$PROGRAM" review', "/dev/null"], {
-    cwd: sandbox.project,
-    env: { ...sandbox.env, PROGRAM: binary("countersign") },
-    stdio: "pipe",
-  });
-  let screen = "";
-  terminal.stdout?.on("data", (chunk) => (screen += String(chunk)));
-  const see = (text: string) => expect.poll(() => screen).toContain(text);
-  await see("quit> ");
-  return { see, type: (line: string) => terminal.stdin?.write(`${line}\n`) };
-}
 
 test("of the window and a terminal, the first to decide wins and the other is told", async ({ sandbox }) => {
   sandbox.write("tasks.md", failing("T1") + failing("T2"));
@@ -175,7 +161,7 @@ test("a display that goes away interrupts the window's run, and leaves no proces
   await window.trustAndRun();
   await window.click("Review");
   await window.click("Approve");
-  await window.see("Approved T1");
+  await window.seeToast("Approved T1");
   await until("the server", () => sandbox.has("serving"));
 
   await sandbox.processes.stopProgram("Xvfb");

@@ -27,7 +27,7 @@ test("attempts with the same text and evidence are confirmed together, and no ot
   await window.click("Confirm 2 unchanged…");
   expect(await window.accessibilityProblems()).toEqual([]);
   await window.click("Confirm 2 checks");
-  await window.see("2 approvals carried over");
+  await window.seeToast("2 approvals carried over");
 
   const history = JSON.parse((await sandbox.cli("history", "--json")).stdout) as {
     attempt: string;

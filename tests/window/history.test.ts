@@ -45,7 +45,7 @@ test("a search opens the console at its line, and is never query syntax", async 
   const window = await openHistory(sandbox);
   await window.fill("Search", 'near(pay* "card');
   await window.see(/line 4,00\d: NEAR/);
-  expect(await rowCount(window)).toBe(1);
+  await expect.poll(() => rowCount(window)).toBe(1);
   await window.click("T1 It pays");
   await window.see('NEAR(pay* "card") refused', ".console-row[aria-current]");
   await window.see(/4000 NEAR.* refused 1 2/, "[aria-label='Console output']");

@@ -23,9 +23,9 @@ test("a change is seen, marked up, rejected, mended and found again by keyboard 
 
   async function doStepAndCapture() {
     await window.see("Click the logo", "[aria-current=step]");
-    await expect
-      .poll(() => sandbox.exec("xdotool", "search", "--onlyvisible", "--name", "^shop$"))
-      .toBeTruthy();
+    await sandbox.screen.find("shop");
+    // The new window takes the keyboard, and a capture would then give it back there.
+    await window.activate();
     await window.pressFor("Done", "Y");
     await window.control("Approve");
     await window.pressFor("Capture", "S");
@@ -61,14 +61,13 @@ test("a change is seen, marked up, rejected, mended and found again by keyboard 
 
   await window.pressFor("Mark up", "M");
   await window.pressFor("Box the changes", "4");
+  await window.seeFocusOn("[role=application]");
   await window.press("T", "Space", "ArrowRight", "ArrowDown", "Space", "T", "Space");
-  await window.field("Note 1");
   await window.type("The logo is orange");
   await window.press("Ctrl+Enter");
   await window.seeNo("Box the changes");
 
   await window.pressFor("Reject", "Shift+N");
-  await window.field("What is wrong?");
   await window.type("Not our colour");
   await window.press("Ctrl+Enter");
   await window.see("Nothing is waiting for you");

@@ -36,7 +36,7 @@ test("steps are guided in written order, and code runs only when Run is pressed"
   await seeOpenStep(window, "Take the key out");
   await window.pressFor("Done", "Y");
   await window.control("Approve");
-  expect(sandbox.isLingering()).toBe(true);
+  await expect.poll(() => sandbox.isLingering()).toBe(true);
   await window.press("Shift+Y");
   await window.see("1 of 1 signed off");
   await expect.poll(() => sandbox.isLingering()).toBe(false);
@@ -64,6 +64,7 @@ test("a pending task starts after showing its commands, and resumes after a cras
   await window.click("Done");
   await seeOpenStep(window, "Pull the drawer");
 
+  await expect.poll(() => sandbox.isLingering()).toBe(true);
   await window.kill();
   await expect.poll(() => sandbox.isLingering()).toBe(false);
   const reopened = await sandbox.open();

@@ -45,7 +45,7 @@ test("a checklist's rows are answered in their list, and count for the environme
   await window.click("Round 2.4.0", "nav[aria-label=Files]");
   await window.click("Test 5 untested in Docker");
   await window.click("Trust and run");
-  await window.see("2 checklist rows to answer");
+  await window.seeToast("2 checklist rows to answer");
   await window.see("Round 2.4.0 · Docker: 2 of 5 signed off");
   await window.seeNo("The step is swept", "nav[aria-label=Inbox]");
 });
@@ -140,7 +140,7 @@ test("a detected suite is never named after a settings file that the project lac
   await window.click("Round 2.4.0", "nav[aria-label=Files]");
   await window.see("Test suite", "table");
   await window.click("Start a round…");
-  await (await window.field("All of the project's checks")).click();
+  await window.tick("All of the project's checks");
   await window.see("Test suite");
   expect(await window.text("body")).not.toContain("countersign.toml");
 

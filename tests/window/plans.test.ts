@@ -144,12 +144,16 @@ for (const theme of ["light", "dark"] as const) {
     expect([sandbox.has("pid"), sandbox.has("seeded")]).toEqual([false, false]);
 
     await window.click("Run echo");
-    await window.see(/sleep 600 shop is up/, ".plan-output");
-    await window.see("not kept as evidence", ".plan-output");
+    await window.see(/sleep 600 shop is up/, "[aria-label='Console output']");
+    await window.see("kept with this case", ".plan-output");
     expect(await window.accessibilityProblems()).toEqual([]);
     await window.screenshot(join(REPOSITORY, "target/window-screens", `${theme} plan code.png`));
     await window.click("Approve");
     await window.see("By card", "h1");
+    await window.see(/shop is up This output is not kept/, ".plan-output");
+    await window.screenshot(
+      join(REPOSITORY, "target/window-screens", `${theme} plan code of another case.png`),
+    );
     await window.click("Run $ touch seeded");
     await expect.poll(() => sandbox.has("seeded")).toBe(true);
     expect(sandbox.isLingering()).toBe(true);

@@ -41,7 +41,7 @@ test("a simulated lifecycle test is simulated again when it is retried", async (
   const window = await sandbox.open({ theme: "dark" });
   await window.press("Ctrl+2");
   await window.click("Options…");
-  await (await window.field("Simulate lifecycle events")).click();
+  await window.tick("Simulate lifecycle events");
   expect(await window.accessibilityProblems()).toEqual([]);
   await window.click("Run 1 test");
   await window.click("Trust and run");

@@ -105,10 +105,10 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
   await window.click("Export report");
   await window.click("Save…");
   await chooseFile(sandbox, "Save the report", join(sandbox.folder, "round.html"));
-  await window.see("Saved round.html: 60 of 60 signed off");
+  await window.seeToast("Saved round.html: 60 of 60 signed off");
   await window.click("Export bundle");
   await chooseFile(sandbox, "Save the bundle", join(sandbox.folder, "round.zip"));
-  await window.see("Saved round.zip with 61 attempts");
+  await window.seeToast("Saved round.zip with 61 attempts");
 
   // The second round opens with none of the first one's approvals.
   await startRound(window, "2.5.0", "rc200");
@@ -151,7 +151,7 @@ test("a 30-case plan goes through two rounds, and the first stays as it was sign
 test("a case that a signed round left undecided is one to test again", async ({ sandbox }) => {
   sandbox.write("qa/plan.md", plan(CASES.slice(0, 2)));
   sandbox.write("countersign.toml", 'plans = ["qa/plan.md"]\n');
-  const window = await sandbox.open();
+  const window = await sandbox.open({ theme: "dark", size: [1024, 640] });
   const picture = (name: string) =>
     window.screenshot(join(REPOSITORY, "target/window-screens", `${name}.png`));
   await startRound(window, "2.4.0", "rc101", "Docker");

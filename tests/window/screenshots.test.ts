@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import { lingering, task, test, until, type AppWindow, type Sandbox } from "./harness";
+import { lingering, StripWindow, task, test, until, type AppWindow, type Sandbox } from "./harness";
 
 const LOGO = "xlogo -geometry 300x200+100+100 -fg navy -bg white -name shop";
 const LOOK = task("T1", "The logo is shown", lingering(LOGO), "Assert: The window looks right");
@@ -20,6 +20,9 @@ async function review(sandbox: Sandbox, tasks: string): Promise<AppWindow> {
   await window.trustAndRun();
   await window.press("Ctrl+1");
   await window.control("Approve");
+  // Its program takes the keyboard as it appears.
+  await sandbox.screen.find("shop");
+  await window.activate();
   await window.click("Screenshots");
   return window;
 }
@@ -29,11 +32,25 @@ async function keep(window: AppWindow): Promise<void> {
   await window.seeNo("Nothing is stored");
 }
 
+/** Returns the program's window. */
+async function captureFromTheProgram(sandbox: Sandbox): Promise<string> {
+  const program = await sandbox.screen.find("shop");
+  await sandbox.screen.activate(program);
+  await new StripWindow(sandbox).id();
+  await sandbox.exec("xdotool", "key", "ctrl+alt+s");
+  return program;
+}
+
+/** Once she has kept a capture that she took in the program, she is put back there. */
+async function comeBackFrom(sandbox: Sandbox, program: string, window: AppWindow): Promise<void> {
+  const order = [await window.id(), program, await new StripWindow(sandbox).id()];
+  await expect.poll(() => sandbox.screen.bottomToTop()).toEqual(order);
+  await window.activate();
+}
+
 /** From the middle of the image, so many key steps to the right and down. */
 async function drawByKeys(window: AppWindow, steps: number): Promise<void> {
-  await until("the image to take the keys", () =>
-    window.driver.executeScript("return document.activeElement.role === 'application'"),
-  );
+  await window.seeFocusOn("[role=application]");
   await window.press(
     "Space",
     ...Array.from({ length: steps }, () => ["ArrowRight", "ArrowDown"]).flat(),
@@ -76,21 +93,11 @@ test("a task's own screenshot is the same with our window over the program as wi
 
 test("the global shortcut and the countdown capture, and the crop is remembered", async ({ sandbox }) => {
   const window = await review(sandbox, LOOK);
-  await sandbox.exec(
-    "xdotool",
-    "search",
-    "--sync",
-    "--onlyvisible",
-    "--name",
-    "^shop$",
-    "windowactivate",
-    "--sync",
-    "key",
-    "ctrl+alt+s",
-  );
+  const program = await captureFromTheProgram(sandbox);
   await window.see("Crop the screenshot");
   await drawByKeys(window, 3);
   await keep(window);
+  await comeBackFrom(sandbox, program, window);
   await window.see("96 × 96");
 
   await window.press("Shift+S");
@@ -108,12 +115,9 @@ test("the strip is out of a capture that is asked for from another program", asy
   await window.trustAndRun();
   await window.press("Ctrl+1");
   await window.see("Click it", "[aria-current=step]");
-  const findWindow = (name: string) =>
-    until(name, () => sandbox.exec("xdotool", "search", "--onlyvisible", "--name", name));
-  await sandbox.exec("xdotool", "windowactivate", "--sync", await findWindow("^shop$"));
-  await findWindow("^Countersign step$");
-  await sandbox.exec("xdotool", "key", "ctrl+alt+s");
+  const program = await captureFromTheProgram(sandbox);
   await keep(window);
+  await comeBackFrom(sandbox, program, window);
   await window.see("Screenshots · 1");
   sandbox.write("../guided.png", await storedPng(window, await shownImage(window)));
 
@@ -130,7 +134,7 @@ test("a copied image can be pasted, and is labelled as attached", async ({ sandb
   const window = await review(sandbox, SHOOT);
   await window.click("More about images");
   await window.click("Copy the image");
-  await window.see("Image copied");
+  await window.seeToast("Image copied");
   await window.press("Ctrl+V");
   await window.see(/Attach an image.*1600 × 1000/);
   await keep(window);

@@ -1,16 +1,7 @@
 // The strip, which answers steps while the reviewer works in another program.
 import { join } from "node:path";
 import { expect } from "vitest";
-import {
-  lingering,
-  REPOSITORY,
-  StripWindow,
-  task,
-  test,
-  until,
-  type AppWindow,
-  type Sandbox,
-} from "./harness";
+import { lingering, REPOSITORY, StripWindow, task, test, until, type AppWindow } from "./harness";
 
 const GUIDED = task(
   "T1.1",
@@ -23,10 +14,6 @@ const GUIDED = task(
 );
 
 const seeOpenStep = (window: AppWindow, text: string) => window.see(text, "[aria-current=step]");
-const activate = (sandbox: Sandbox, id: string) => sandbox.exec("xdotool", "windowactivate", "--sync", id);
-const activeWindow = (sandbox: Sandbox) => sandbox.exec("xdotool", "getactivewindow");
-const findEditor = (sandbox: Sandbox) =>
-  sandbox.exec("xdotool", "search", "--sync", "--onlyvisible", "--class", "xedit");
 
 async function startInReview(window: AppWindow): Promise<void> {
   await window.trustAndRun();
@@ -40,21 +27,21 @@ test("the strip answers each time that it is shown, where it was left, and never
   const [window, strip] = [await sandbox.open(), new StripWindow(sandbox)];
   await startInReview(window);
   await seeOpenStep(window, "Unlock the drawer");
-  await sandbox.processes.start("xedit", [], { env: sandbox.env });
-  const editor = await findEditor(sandbox);
-  await activate(sandbox, editor);
-  await sandbox.exec("xdotool", "windowmove", "--sync", await strip.id(), "700", "40");
+  const editor = await sandbox.screen.openEditor();
+  const id = await strip.id();
+  await strip.see("Done");
+  await sandbox.exec("xdotool", "windowmove", "--sync", id, "700", "40");
   const place = await strip.geometry();
   expect(place).toContain("680x84");
 
   for (const next of ["Pull the drawer", "Count the coins", "They add up"]) {
-    await activate(sandbox, editor);
+    await sandbox.screen.activate(editor);
     await expect.poll(() => strip.geometry()).toBe(place);
     await strip.click("Done");
     await seeOpenStep(window, next);
     expect(await sandbox.exec("xdotool", "getwindowfocus")).toBe(editor);
-    await activate(sandbox, await window.id());
-    await expect.poll(() => strip.find()).toBeNull();
+    await window.activate();
+    await expect.poll(() => sandbox.screen.isShown(id)).toBe(false);
   }
 });
 
@@ -67,11 +54,11 @@ test("the strip comes when a task's program covers Checks, and stays until the d
   );
   const [window, strip] = [await sandbox.open(), new StripWindow(sandbox)];
   await window.trustAndRun();
-  await activate(sandbox, await findEditor(sandbox));
+  await sandbox.screen.activate(await sandbox.screen.find("xedit"));
   await seeOpenStep(window, "Type a word");
   await strip.click("Done");
   await strip.click("Go and decide");
-  await expect.poll(() => activeWindow(sandbox)).toBe(await window.id());
+  await expect.poll(() => sandbox.screen.active()).toBe(await window.id());
   await window.control("Approve");
 });
 
@@ -81,18 +68,32 @@ test("a task's screenshot leaves the program under test in front, with the keybo
   const [window, strip] = [await sandbox.open(), new StripWindow(sandbox)];
   await startInReview(window);
   await seeOpenStep(window, "Type a word");
-  const editor = await findEditor(sandbox);
-  await activate(sandbox, editor);
+  const editor = await sandbox.screen.find("xedit");
+  await sandbox.screen.activate(editor);
   await strip.click("Done");
   await window.see("Screenshots · 1");
 
   const [main, onTop] = [await window.id(), await strip.id()];
-  const bottomToTop = async () => {
-    const stacking = await sandbox.exec("xprop", "-root", "_NET_CLIENT_LIST_STACKING");
-    return stacking.match(/0x\w+/g)?.map((id) => String(Number(id)));
-  };
-  await expect.poll(bottomToTop).toEqual([main, editor, onTop]);
-  expect(await activeWindow(sandbox)).toBe(editor);
+  await expect.poll(() => sandbox.screen.bottomToTop()).toEqual([main, editor, onTop]);
+  await expect.poll(() => sandbox.screen.active()).toBe(editor);
+});
+
+test("after a capture from the strip is kept, she is back in her program with the strip", async ({
+  sandbox,
+}) => {
+  sandbox.write("tasks.md", GUIDED);
+  const [window, strip] = [await sandbox.open(), new StripWindow(sandbox)];
+  await startInReview(window);
+  await seeOpenStep(window, "Unlock the drawer");
+  const [main, editor] = [await window.id(), await sandbox.screen.openEditor()];
+  await strip.capture();
+  await window.see("Crop the screenshot");
+  await expect.poll(() => sandbox.screen.active()).toBe(main);
+
+  await window.click("Keep");
+  await expect.poll(() => sandbox.screen.bottomToTop()).toEqual([main, editor, await strip.id()]);
+  await expect.poll(() => sandbox.screen.active()).toBe(editor);
+  await window.see("Screenshots · 1");
 });
 
 for (const theme of ["light", "dark"] as const) {
@@ -102,8 +103,7 @@ for (const theme of ["light", "dark"] as const) {
     await startInReview(window);
     await seeOpenStep(window, "Unlock the drawer");
 
-    await sandbox.processes.start("xedit", [], { env: sandbox.env });
-    await activate(sandbox, await findEditor(sandbox));
+    await sandbox.screen.openEditor();
     const strip = new StripWindow(sandbox);
     await strip.see("Done");
     await strip.screenshot(join(REPOSITORY, "target/window-screens", `${theme} strip.png`));
@@ -142,8 +142,7 @@ test("the Running list names the environment, and a round's task gets the strip"
   await window.click("Trust and run");
   await seeOpenStep(window, "Unlock the drawer");
   await window.see(/It is slow Docker · (queued|step)/);
-  await sandbox.processes.start("xedit", [], { env: sandbox.env });
-  await activate(sandbox, await findEditor(sandbox));
+  await sandbox.screen.openEditor();
   await strip.see("Done");
   await strip.screenshot(join(REPOSITORY, "target/window-screens", "strip in a round.png"));
 });

@@ -73,7 +73,7 @@ test("a retry keeps the threshold, and merges the other categories' coverage", a
   await window.click("Retry");
   await window.pressFor("Run again", "Ctrl+Enter");
 
-  await expect.poll(async () => (await sandbox.cli("gate")).code, { timeout: 60_000 }).toBe(0);
+  await expect.poll(async () => (await sandbox.cli("gate")).code).toBe(0);
   const history = JSON.parse((await sandbox.cli("history", "--json")).stdout) as { attempt: string }[];
   const report = await sandbox.cli("show", history[0]?.attempt ?? "", "--json");
   expect(report.stdout).toContain("merged coverage: 75.0% (3 of 4 lines)");

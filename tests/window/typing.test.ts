@@ -1,51 +1,102 @@
 // What she types is never lost and never taken for a shortcut, whatever happens to its box.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { binary, REPOSITORY, task, test, until, type AppWindow, type Sandbox } from "./harness";
+import { REPOSITORY, reviewInTerminal, task, test, type AppWindow, type Sandbox } from "./harness";
 
-async function openQuestion(sandbox: Sandbox) {
+async function openQuestion(sandbox: Sandbox, theme?: "light" | "dark") {
   sandbox.write("tasks.md", task("T1", "It reads well", "Action: `echo receipt`", "Assert: It looks tidy"));
   await sandbox.cli("run", "tasks.md");
-  const window = await sandbox.open();
+  const window = await sandbox.open({ theme, size: [1024, 640] });
   await window.pressFor("Holds", "Y");
   await window.see("Change answer");
   return window;
 }
 
-async function approveInTerminal(sandbox: Sandbox) {
-  const review = await sandbox.processes.start("script", ["-qec", '"$COUNTERSIGN" review', "/dev/null"], {
-    cwd: sandbox.project,
-    env: { ...sandbox.env, COUNTERSIGN: binary("countersign") },
-    stdio: "pipe",
-  });
-  let shown = "";
-  review.stdout?.on("data", (chunk) => (shown += String(chunk)));
-  await until("the terminal's question", () => /retry/i.test(shown));
-  review.stdin?.write("approve\n");
-}
+const UNSENT = "[aria-label='Unsent notes']";
 
-const textOf = async (window: AppWindow, label: string) => (await window.field(label)).getAttribute("value");
-
-for (const [place, key, label] of [
-  ["a dialog", "Shift+N", "What is wrong?"],
-  ["the footer", "C", "Note"],
+for (const [place, key, theme] of [
+  ["a dialog", "Shift+N", "light"],
+  ["the footer", "C", "dark"],
 ] as const) {
   test(`a note in ${place} is kept, and goes on, when somebody else answers first`, async ({ sandbox }) => {
-    const window = await openQuestion(sandbox);
+    const window = await openQuestion(sandbox, theme);
     await window.pressFor("Reject", key);
-    await window.field(label);
     await window.type("The total is ");
-    await approveInTerminal(sandbox);
+    (await reviewInTerminal(sandbox)).type("approve");
 
     await window.see("This changed while you were typing");
+    await window.seeFocusOn("textarea");
     await window.press("U", "S");
-    expect(await textOf(window, "Your text")).toBe("The total is us");
-    await window.screenshot(join(REPOSITORY, "target/window-screens", "rescued text.png"));
+    await expect.poll(() => window.textIn("Your text")).toBe("The total is us");
+    await window.screenshot(join(REPOSITORY, "target/window-screens", `${theme} rescued text.png`));
     await window.press("Escape");
     await window.see("Approved by", "[aria-label=Decision]");
+    await window.see("The total is us", UNSENT);
+    expect(await window.accessibilityProblems()).toEqual([]);
+    await window.screenshot(join(REPOSITORY, "target/window-screens", `${theme} unsent note.png`));
     expect((await sandbox.cli("gate")).code).toBe(0);
   });
 }
+
+const NOTES_FILE = ".git/countersign/unsent/notes.json";
+const onDisk = (sandbox: Sandbox) => (sandbox.has(NOTES_FILE) ? sandbox.read(NOTES_FILE) : "");
+
+async function killOnceSaved(sandbox: Sandbox, window: AppWindow, text: string): Promise<AppWindow> {
+  await expect.poll(() => onDisk(sandbox)).toContain(text);
+  await window.kill();
+  return sandbox.open();
+}
+
+test("a note is back in its box after a kill, and is dropped once it is sent", async ({ sandbox }) => {
+  const window = await openQuestion(sandbox);
+  await window.fill("Note", "The total is off");
+  const reopened = await killOnceSaved(sandbox, window, "The total is off");
+  await expect.poll(() => reopened.textIn("Note")).toBe("The total is off");
+
+  await reopened.click("Reject");
+  await reopened.see("Nothing is waiting");
+  expect((await sandbox.cli("gate")).stdout).toContain("(The total is off)");
+  expect(onDisk(sandbox)).toBe("");
+});
+
+test("a step's note is offered after a kill, and Cancel forgets only what was typed since", async ({
+  sandbox,
+}) => {
+  const window = await openQuestion(sandbox);
+  await window.click("Change answer");
+  await window.click("Does not hold");
+  await window.click("Add a note or ticket");
+  await window.fill("Note", "Prices are ragged");
+  const reopened = await killOnceSaved(sandbox, window, "Prices are ragged");
+  await reopened.see("Unsent note on T1 It reads well Prices are ragged", UNSENT);
+
+  await reopened.click("Add a note or ticket");
+  await reopened.type(" and wrong");
+  await expect.poll(() => reopened.textIn("Note")).toBe("Prices are ragged and wrong");
+  await reopened.click("Cancel");
+  await reopened.see("Prices are ragged Copy", UNSENT);
+  await reopened.click("Add a note or ticket");
+  await reopened.click("Save");
+  await reopened.see("Prices are ragged", ".steps");
+  await expect.poll(() => onDisk(sandbox)).toBe("");
+});
+
+test("a note that she has clicked out of is offered when somebody else decides, less what is purged", async ({
+  sandbox,
+}) => {
+  const window = await openQuestion(sandbox);
+  await window.fill("Note", "Say opensesame first");
+  await window.click("Console");
+  (await reviewInTerminal(sandbox)).type("approve");
+  await window.see("Say opensesame first", UNSENT);
+
+  await sandbox.cli("purge", "opensesame");
+  expect(onDisk(sandbox)).toContain("Say [purged] first");
+  await window.see("Say [purged] first", UNSENT);
+  await window.click("Discard");
+  await window.seeNo("Unsent note");
+  await expect.poll(() => onDisk(sandbox)).toBe("");
+});
 
 test("a letter that a click overtook is no shortcut, and a dialog goes on from the end of the note", async ({
   sandbox,
@@ -61,9 +112,9 @@ test("a letter that a click overtook is no shortcut, and a dialog goes on from t
   await window.type(" here");
 
   await window.click("Not applicable");
-  await window.field("Why does it not apply?");
+  await window.seeFocusOn("textarea");
   await window.press("Space", "X");
-  expect(await textOf(window, "Why does it not apply?")).toBe("No printer here x");
+  await expect.poll(() => window.textIn("Why does it not apply?")).toBe("No printer here x");
 });
 
 test("Enter in the palette opens evidence that was found after her last letter", async ({ sandbox }) => {
@@ -72,6 +123,7 @@ test("Enter in the palette opens evidence that was found after her last letter",
   await window.see("Go to History");
   await window.type("receipt");
   await window.see("attempt 1", "[role=option][aria-selected=true]");
+  await window.screenshot(join(REPOSITORY, "target/window-screens", "palette with evidence.png"));
   await window.press("Enter");
   await window.see("All attempts");
 });

@@ -28,7 +28,7 @@ for (const theme of ["light", "dark"] as const) {
 
     await window.click("Prune");
     await window.see("Nothing to prune");
-    await (await window.field("Age")).sendKeys("Of any age");
+    await window.choose("Age", "Of any age");
     await audit("prune", "attempt 2");
     await window.click("Prune 2 attempts");
     await window.see("Nothing to prune");

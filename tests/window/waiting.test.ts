@@ -103,18 +103,10 @@ test("a new item is announced while the reviewer is in another program", async (
   });
   let heard = "";
   monitor.stdout?.on("data", (chunk) => (heard += String(chunk)));
-  await until("the monitor", () => heard !== "");
-  await sandbox.processes.start("xedit", [], { env: sandbox.env });
-  await sandbox.exec(
-    "xdotool",
-    "search",
-    "--sync",
-    "--onlyvisible",
-    "--class",
-    "xedit",
-    "windowactivate",
-    "--sync",
-  );
+  // It gives up its name as it begins to listen.
+  await until("the monitor", () => heard.includes("NameLost"));
+  await sandbox.screen.openEditor();
+  await expect.poll(() => window.hasKeyboard()).toBe(false);
 
   await sandbox.cli("run", "tasks.md");
   await expect.poll(() => heard).toContain("The receipt is <b>clear</b>");

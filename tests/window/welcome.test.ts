@@ -1,14 +1,14 @@
 // Launching the window, and moving between projects.
 import { join } from "node:path";
 import { expect } from "vitest";
-import { binary, passing, REVIEWER, subjective, task, test } from "./harness";
+import { binary, chooseFile, passing, REVIEWER, subjective, task, test } from "./harness";
 
 test("the demo opens from Welcome, runs nothing until asked, and then really runs", async ({ sandbox }) => {
   const window = await sandbox.open({ args: [] });
   await window.click("Try the demo");
   await window.see("7 never run");
   await window.click("copy their folder's path");
-  await window.see(`Copied ${sandbox.home}/.cache/countersign/`);
+  await window.seeToast(`Copied ${sandbox.home}/.cache/countersign/`);
   await window.trustAndRun();
   await window.see("3 approved · 1 failed");
   await window.see("gate open");
@@ -34,6 +34,14 @@ test("a project that was open before is offered again", async ({ sandbox }) => {
   await window.click("Close the project");
   await window.see(sandbox.project);
   await window.click("shop");
+  await window.see("T1.1 It greets");
+});
+
+test("a folder is opened by typing its path into the system's dialog", async ({ sandbox }) => {
+  sandbox.write("tasks.md", passing("T1.1"));
+  const window = await sandbox.open({ args: [] });
+  await window.click("Open a folder…");
+  await chooseFile(sandbox, "Open a project's folder", sandbox.project);
   await window.see("T1.1 It greets");
 });
 

@@ -5,20 +5,21 @@ import { until } from "./processes";
 import type { Sandbox } from "./sandbox";
 import type { AppWindow } from "./window";
 
-const search = (sandbox: Sandbox, title: string) =>
-  sandbox.exec("xdotool", "search", "--onlyvisible", "--name", `^${title}$`);
-const findWindow = (sandbox: Sandbox, title: string) =>
-  until(`the window "${title}"`, () => search(sandbox, title));
+/** For a dialog to act on Enter. A second try that came sooner could type into the window beneath it. */
+const CLOSING_MS = 15_000;
 
 /** Types `path` into the file dialog that has this `title`, again if the dialog was not yet listening. */
 export async function chooseFile(sandbox: Sandbox, title: string, path: string): Promise<void> {
-  const dialog = await findWindow(sandbox, title);
-  const isOpen = () => search(sandbox, title).then(Boolean, () => false);
+  const dialog = await sandbox.screen.find(title);
+  const isClosed = async () => !(await sandbox.screen.isShown(dialog));
   await until("the file dialog to close", async () => {
-    if (!(await isOpen())) return true;
-    await sandbox.exec("xdotool", "windowactivate", "--sync", dialog, "key", "ctrl+l", "ctrl+a");
-    await sandbox.exec("xdotool", "type", path);
-    await sandbox.exec("xdotool", "sleep", "0.5", "key", "Return", "sleep", "0.5");
+    if (await isClosed()) return true;
+    await sandbox.screen.activate(dialog);
+    await sandbox.exec("xdotool", "key", "ctrl+l", "ctrl+a");
+    // GTK completes a path whenever it has read the folder, so it is given none until all is typed.
+    await sandbox.exec("xdotool", "type", `?${path}`);
+    await sandbox.exec("xdotool", "key", "Home", "Delete", "sleep", "0.5", "key", "Return");
+    return until("Enter to be taken", isClosed, CLOSING_MS);
   });
 }
 
@@ -34,7 +35,7 @@ export async function dropFiles(
   await sandbox.exec("cc", join(import.meta.dirname, "drag-source.c"), "-o", program, ...gtk);
   const uris = paths.map((path) => pathToFileURL(path).href);
   const source = await sandbox.processes.start(program, uris, { env: sandbox.env });
-  const [from, to] = [await findWindow(sandbox, "Files to drag"), await window.id()];
+  const [from, to] = [await sandbox.screen.find("Files to drag"), await window.id()];
 
   // The two programs agree on a drop while the pointer moves, so one that comes too soon is refused.
   const glide = (id: string, x: number) =>

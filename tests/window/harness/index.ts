@@ -10,6 +10,7 @@ export { until } from "./processes";
 export { binary, REPOSITORY, REVIEWER, type Sandbox } from "./sandbox";
 export { StripWindow } from "./strip";
 export * from "./tasks";
+export { reviewInTerminal } from "./terminal";
 export type { AppWindow } from "./window";
 
 export const test = base.extend<{ sandbox: Sandbox }>({

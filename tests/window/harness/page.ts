@@ -58,6 +58,45 @@ export function findField(label: string): HTMLElement | null {
   return boxes.find((box) => labelOf(box).startsWith(label)) ?? null;
 }
 
+/** Whether the box has the focus now, with all its text selected. */
+export function selectAllIn(box: HTMLInputElement): boolean {
+  box.focus();
+  box.select();
+  return document.activeElement === box;
+}
+
+/** The text box that would get a key: one beneath a dialog is about to lose the focus. */
+export function focusedBox(): Element | null {
+  const scope = [...document.querySelectorAll("body, [role=dialog]")].at(-1);
+  const box = document.activeElement;
+  return box?.matches("input, textarea") && scope?.contains(box) ? box : null;
+}
+
+/** The window is off the screen during a capture, and loses the keys that are sent meanwhile. */
+export async function onScreen(): Promise<void> {
+  while (document.hidden) await new Promise((shown) => document.addEventListener("visibilitychange", shown));
+}
+
+/** A toast goes by itself, so each is noted as it comes. */
+export function noteToasts(): void {
+  const told: string[] = ((window as Noting).told = []);
+  const texts = new WeakMap<Element, string>();
+  const note = () => {
+    for (const toast of document.querySelectorAll(".toast p")) {
+      if (texts.get(toast) !== toast.textContent) told.push(toast.textContent);
+      texts.set(toast, toast.textContent);
+    }
+  };
+  new MutationObserver(note).observe(document.body, { childList: true, characterData: true, subtree: true });
+}
+
+/** The toasts that have come since the last call. */
+export function takeToasts(): string[] {
+  return (window as Noting).told?.splice(0) ?? [];
+}
+
+type Noting = { told?: string[] };
+
 /** Resolves once fonts and images have loaded and the page has been drawn with them. */
 export async function painted(): Promise<void> {
   await Promise.allSettled([document.fonts.ready, ...[...document.images].map((image) => image.decode())]);

@@ -1,9 +1,11 @@
 // What an X window really shows. WebDriver never gives a picture under the renderer that we use with no GPU.
+import { until } from "./processes";
 import type { Sandbox } from "./sandbox";
 
 function read(sandbox: Sandbox, id: string, filter: string): Promise<string> {
   const script = `xwd -silent -nobdrs -id "$0" | xwdtopnm | pamdepth 255 | ${filter}`;
-  return sandbox.exec("bash", "-o", "pipefail", "-c", script, id);
+  // It fails while the window is hidden, as it is during a capture.
+  return until(`a picture of window ${id}`, () => sandbox.exec("bash", "-o", "pipefail", "-c", script, id));
 }
 
 /** A PNG in base64. */

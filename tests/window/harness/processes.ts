@@ -57,8 +57,9 @@ function signalGroup({ pid }: ChildProcess, signal: NodeJS.Signals): void {
 export async function until<Found>(
   what: string,
   find: () => Promise<Found> | Found,
+  patience = PATIENCE_MS,
 ): Promise<Exclude<NonNullable<Found>, false>> {
-  const deadline = Date.now() + PATIENCE_MS;
+  const deadline = Date.now() + patience;
   let cause: unknown;
   while (Date.now() < deadline) {
     try {

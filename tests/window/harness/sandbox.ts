@@ -17,6 +17,7 @@ import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { startDesktop } from "./desktop";
 import { Processes } from "./processes";
+import { Screen } from "./screen";
 import { AppWindow, type WindowOptions } from "./window";
 
 export const REPOSITORY = resolve(import.meta.dirname, "../../..");
@@ -38,6 +39,7 @@ export class Sandbox {
   /** A git repository, whose user is `REVIEWER`. */
   readonly project: string;
   readonly home: string;
+  readonly screen = new Screen(this);
   readonly windows: AppWindow[] = [];
 
   private constructor(

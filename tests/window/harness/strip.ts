@@ -6,19 +6,13 @@ import type { Sandbox } from "./sandbox";
 /** Beside the label of each solid button, and the colour that it has most of. */
 const BUTTONS = { Done: { x: 450, channel: 1 }, "Go and decide": { x: 540, channel: 2 } };
 const Y = 32;
+const CAMERA = { x: 605, y: 42 };
 
 export class StripWindow {
   constructor(private readonly sandbox: Sandbox) {}
 
-  /** The X window's id, or null while it is hidden. */
-  find(): Promise<string | null> {
-    return this.sandbox
-      .exec("xdotool", "search", "--onlyvisible", "--name", "^Countersign step$")
-      .catch(() => null);
-  }
-
   id(): Promise<string> {
-    return until("the strip", () => this.find());
+    return this.sandbox.screen.find("Countersign step");
   }
 
   /** Its position and size. */
@@ -37,14 +31,22 @@ export class StripWindow {
 
   async click(name: keyof typeof BUTTONS): Promise<void> {
     await this.see(name);
-    const { x } = BUTTONS[name];
+    await this.clickAt(BUTTONS[name].x, Y);
+  }
+
+  async capture(): Promise<void> {
+    await this.see("Done");
+    await this.clickAt(CAMERA.x, CAMERA.y);
+  }
+
+  private async clickAt(x: number, y: number): Promise<void> {
     await this.sandbox.exec(
       "xdotool",
       "mousemove",
       "--window",
       await this.id(),
       `${x}`,
-      `${Y}`,
+      `${y}`,
       "click",
       "1",
     );

@@ -1,13 +1,11 @@
 // The real window, driven through WebKitWebDriver. Things are found by the text that a reviewer sees.
 import axe, { type AxeResults } from "axe-core";
 import type { ChildProcess } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
-import { createServer, type AddressInfo } from "node:net";
 import { dirname } from "node:path";
-import { Capabilities, Key, WebDriver, type WebElement } from "selenium-webdriver";
-import { Executor, HttpClient } from "selenium-webdriver/http";
-import { aimAt, findControl, findField, hasLanded, isLoaded, painted, visibleText } from "./page";
+import { Key, type WebDriver, type WebElement } from "selenium-webdriver";
+import { startDriver } from "./driver";
+import * as page from "./page";
 import { pictureOf } from "./pixels";
 import { until } from "./processes";
 import type { Sandbox } from "./sandbox";
@@ -30,6 +28,7 @@ const NAMED_KEYS: Record<string, string> = {
   Space: Key.SPACE,
   Backspace: Key.BACK_SPACE,
   F5: Key.F5,
+  Home: Key.HOME,
   ArrowLeft: Key.ARROW_LEFT,
   ArrowRight: Key.ARROW_RIGHT,
   ArrowUp: Key.ARROW_UP,
@@ -37,6 +36,9 @@ const NAMED_KEYS: Record<string, string> = {
 };
 
 export class AppWindow {
+  /** The toasts that no test has asked about yet. */
+  private toasts: string[] = [];
+
   private constructor(
     private readonly sandbox: Sandbox,
     private readonly server: ChildProcess,
@@ -48,33 +50,23 @@ export class AppWindow {
     binary: string,
     { args, theme, size, env }: WindowOptions,
   ): Promise<AppWindow> {
-    const port = await freePort();
-    const server = await sandbox.processes.start("WebKitWebDriver", [`--port=${port}`, "--host=127.0.0.1"], {
+    const GTK_THEME = theme === "dark" ? "Adwaita:dark" : "Adwaita";
+    const options = {
       cwd: sandbox.folder,
-      env: {
-        ...sandbox.env,
-        TAURI_WEBVIEW_AUTOMATION: "true",
-        GTK_THEME: theme === "dark" ? "Adwaita:dark" : "Adwaita",
-        ...env,
-      },
-    });
-    const url = `http://127.0.0.1:${port}`;
-    await until("WebKitWebDriver", () => fetch(`${url}/status`));
-    const wanted = new Capabilities({ "webkitgtk:browserOptions": { binary, args } });
-    const window = new AppWindow(
-      sandbox,
-      server,
-      WebDriver.createSession(new Executor(new HttpClient(url)), wanted),
-    );
-    await window.driver.manage().setTimeouts({ script: 120_000 });
-    await until("the first screen", () => window.driver.executeScript<boolean>(isLoaded));
+      env: { ...sandbox.env, TAURI_WEBVIEW_AUTOMATION: "true", GTK_THEME, ...env },
+    };
+    const { server, driver } = await startDriver(sandbox.processes, { binary, args }, options);
+    const window = new AppWindow(sandbox, server, driver);
+    await until("the first screen", () => driver.executeScript<boolean>(page.isLoaded));
+    await driver.executeScript(page.noteToasts);
+    await window.activate();
     if (size) await window.resize(...size);
     return window;
   }
 
   /** The text of the open dialog, or else of the window. `within` is a CSS selector. */
   text(within?: string): Promise<string> {
-    return this.driver.executeScript<string>(visibleText, within);
+    return this.driver.executeScript<string>(page.visibleText, within);
   }
 
   async see(text: string | RegExp, within?: string): Promise<void> {
@@ -85,44 +77,87 @@ export class AppWindow {
     await this.waitFor(`"${String(text)}" to go`, async () => !has(await this.text(within), text));
   }
 
+  /** Waits for a toast, even if it has gone by now. Each is seen once. */
+  async seeToast(text: string | RegExp): Promise<void> {
+    await this.waitFor(`the toast "${String(text)}"`, async () => {
+      this.toasts.push(...(await this.driver.executeScript<string[]>(page.takeToasts)));
+      return this.toasts.splice(0, this.toasts.findIndex((toast) => has(toast, text)) + 1).length > 0;
+    });
+  }
+
   /** The enabled button, link, tab or menu item with that name, or else the first whose name starts so. */
   control(name: string, within?: string): Promise<WebElement> {
     return this.waitFor(`a control named "${name}"`, () =>
-      this.driver.executeScript<WebElement | null>(findControl, name, within),
+      this.driver.executeScript<WebElement | null>(page.findControl, name, within),
     );
   }
 
-  async click(name: string, within?: string): Promise<void> {
-    await until(`"${name}" to take a click`, async () => {
-      const control = await this.control(name, within);
-      await this.driver.executeScript(aimAt, control);
-      await control.click();
-      return this.driver.executeScript<boolean>(hasLanded);
+  click(name: string, within?: string): Promise<void> {
+    return this.clickOn(`"${name}"`, () => this.control(name, within));
+  }
+
+  /** Clicks the checkbox or radio button whose label starts with `label`. */
+  tick(label: string): Promise<void> {
+    return this.clickOn(`"${label}"`, () => this.field(label));
+  }
+
+  async clickOn(what: string, find: () => Promise<WebElement>): Promise<void> {
+    await this.waitFor(`${what} to take a click`, async () => {
+      const target = await find();
+      await this.driver.executeScript(page.aimAt, target);
+      await target.click();
+      return this.driver.executeScript<boolean>(page.hasLanded);
     });
   }
 
   /** The box whose label starts with `label`. */
   field(label: string): Promise<WebElement> {
     return this.waitFor(`a box labelled "${label}"`, () =>
-      this.driver.executeScript<WebElement | null>(findField, label),
+      this.driver.executeScript<WebElement | null>(page.findField, label),
     );
+  }
+
+  textIn(label: string): Promise<string | null> {
+    return this.field(label).then((box) => box.getAttribute("value"));
   }
 
   async fill(label: string, text: string): Promise<void> {
     // A click could miss, since a dialog moves when a message appears in it.
-    await this.driver.executeScript("arguments[0].focus()", await this.field(label));
-    await this.press("Ctrl+A", "Backspace");
+    await this.waitFor(`"${label}" to take the focus`, async () =>
+      this.driver.executeScript<boolean>(page.selectAllIn, await this.field(label)),
+    );
+    await this.press("Backspace");
     await this.type(text);
+    await this.waitFor(`"${label}" to hold "${text}"`, async () => (await this.textIn(label)) === text);
   }
 
   /** Picks from the list whose label starts with `label`. */
   async choose(label: string, option: string): Promise<void> {
-    const list = await this.field(label);
-    await (await until(option, () => list.findElement({ xpath: `option[.="${option}"]` }))).click();
+    await this.waitFor(`"${option}" to be chosen`, async () => {
+      const item = await (
+        await this.field(label)
+      ).findElement({ xpath: `option[starts-with(., "${option}")]` });
+      await item.click();
+      return item.isSelected();
+    });
+  }
+
+  /** Waits until what `selector` finds has the focus, as it must before a key that is meant for it. */
+  async seeFocusOn(selector: string): Promise<void> {
+    await this.waitFor(`the focus on ${selector}`, () =>
+      this.driver.executeScript<boolean>("return document.activeElement.matches(arguments[0])", selector),
+    );
+  }
+
+  async focus(selector: string): Promise<void> {
+    await this.waitFor(selector, () =>
+      this.driver.executeScript("document.querySelector(arguments[0]).focus(); return true", selector),
+    );
   }
 
   /** Chords as the ? sheet writes them: "J", "Shift+Y", "Ctrl+Enter". */
   async press(...chords: string[]): Promise<void> {
+    await this.driver.executeScript(page.onScreen);
     for (const chord of chords) {
       const keys = chord.split("+").map((name) => NAMED_KEYS[name] ?? name.toLowerCase());
       const actions = this.driver.actions({ async: true });
@@ -145,16 +180,30 @@ export class AppWindow {
     await this.seeNo("Trust and run");
   }
 
-  /** Types into whatever has the focus. */
+  /** Types into the text box that has the focus, once one has. */
   async type(text: string): Promise<void> {
-    await this.driver.switchTo().activeElement().sendKeys(text);
+    const box = await this.waitFor("a text box to get the focus", () =>
+      this.driver.executeScript<WebElement | null>(page.focusedBox),
+    );
+    await this.driver.executeScript(page.onScreen);
+    await box.sendKeys(text);
   }
 
   /** The X window's id, for xdotool. */
   id(): Promise<string> {
-    return until("the X window", () =>
-      this.sandbox.exec("xdotool", "search", "--onlyvisible", "--name", "^Countersign$"),
-    );
+    return this.sandbox.screen.find("Countersign");
+  }
+
+  /** Gives it the keyboard, and waits until the page knows. */
+  async activate(): Promise<void> {
+    await until("the window to get the keyboard", async () => {
+      await this.sandbox.screen.activate(await this.id());
+      return this.hasKeyboard();
+    });
+  }
+
+  hasKeyboard(): Promise<boolean> {
+    return this.driver.executeScript<boolean>("return document.hasFocus()");
   }
 
   async pid(): Promise<number> {
@@ -163,15 +212,27 @@ export class AppWindow {
 
   async resize(width: number, height: number): Promise<void> {
     const id = await this.id();
-    await this.sandbox.exec("xdotool", "windowmove", id, "0", "0", "windowsize", id, `${width}`, `${height}`);
-    await until("the new size", () =>
-      this.driver.executeScript<boolean>(`return innerWidth === ${width} && innerHeight === ${height}`),
-    );
+    await until("the new size", async () => {
+      await this.sandbox.exec(
+        "xdotool",
+        "windowmove",
+        id,
+        "0",
+        "0",
+        "windowsize",
+        id,
+        `${width}`,
+        `${height}`,
+      );
+      return this.driver.executeScript<boolean>(
+        `return innerWidth === ${width} && innerHeight === ${height}`,
+      );
+    });
   }
 
   /** A PNG in base64. */
   async picture(): Promise<string> {
-    await this.driver.executeScript(painted);
+    await this.driver.executeScript(page.painted);
     return pictureOf(this.sandbox, await this.id());
   }
 
@@ -182,6 +243,13 @@ export class AppWindow {
 
   /** The serious and critical problems that axe-core finds on the screen as it is now. */
   async accessibilityProblems(): Promise<string[]> {
+    // It reads the page bit by bit, and can find fault with a mix of two states. A real problem stays.
+    if ((await this.audit()).length === 0) return [];
+    await this.driver.executeScript(page.painted);
+    return this.audit();
+  }
+
+  private async audit(): Promise<string[]> {
     if (await this.driver.executeScript<boolean>("return !window.axe"))
       await this.driver.executeScript(axe.source);
     const violations = await this.driver.executeScript<AxeResults["violations"]>(
@@ -197,6 +265,18 @@ export class AppWindow {
   /** Ends the process without warning, as a power cut would. */
   async kill(): Promise<void> {
     await this.sandbox.processes.stop(this.server, "SIGKILL");
+    // The next window would hand its project to this one for as long as it is on the bus.
+    const ask = [
+      "--session",
+      "--print-reply",
+      "--dest=org.freedesktop.DBus",
+      "/",
+      "org.freedesktop.DBus.ListNames",
+    ];
+    await until(
+      "the window to leave the bus",
+      async () => !/countersign/i.test(await this.sandbox.exec("dbus-send", ...ask)),
+    );
     this.sandbox.windows.splice(this.sandbox.windows.indexOf(this), 1);
   }
 
@@ -211,12 +291,4 @@ export class AppWindow {
 
 function has(text: string, wanted: string | RegExp): boolean {
   return typeof wanted === "string" ? text.includes(wanted) : wanted.test(text);
-}
-
-async function freePort(): Promise<number> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return port;
 }
