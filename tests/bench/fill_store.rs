@@ -18,7 +18,7 @@ fn main() -> Result {
     };
     let (project, store, runs) =
         (Project::at(Path::new("."))?, Store::open(Path::new(store))?, runs.parse()?);
-    let checks = project.load("tasks.md")?.file.checks;
+    let checks = project.checks(&["tasks.md".into()])?.checks().cloned().collect::<Vec<_>>();
     for number in 1..=runs {
         let run = run_in(&project, if number % 5 == 1 { format!("topic-{number}") } else { "main".into() });
         store.write(Durability::Machine, |writer| -> Result {

@@ -4,21 +4,21 @@ use crate::{Check, CheckKind};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-#[derive(Clone, Debug, PartialEq, Serialize, TS)]
-pub struct CheckFile {
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct CheckFile<C = Check> {
     pub kind: CheckKind,
     /// Relative to the project, with forward slashes.
     pub file: String,
     pub title: Option<String>,
     /// How it was read and what was left out, such as "8 cases from sections; 40 checkboxes ignored".
     pub reading: Option<String>,
-    pub checks: Vec<Check>,
+    pub checks: Vec<C>,
     /// Checks that cannot run. Their neighbours can.
     pub problems: Vec<Diagnostic>,
     pub warnings: Vec<Diagnostic>,
 }
 
-impl CheckFile {
+impl<C> CheckFile<C> {
     pub fn empty(kind: CheckKind, file: &str) -> Self {
         Self {
             kind,
@@ -28,6 +28,19 @@ impl CheckFile {
             checks: Vec::new(),
             problems: Vec::new(),
             warnings: Vec::new(),
+        }
+    }
+
+    pub fn map<D>(self, wrap: impl FnMut(C) -> D) -> CheckFile<D> {
+        let Self { kind, file, title, reading, checks, problems, warnings } = self;
+        CheckFile {
+            kind,
+            file,
+            title,
+            reading,
+            checks: checks.into_iter().map(wrap).collect(),
+            problems,
+            warnings,
         }
     }
 

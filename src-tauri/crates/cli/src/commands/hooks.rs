@@ -52,7 +52,7 @@ pub(super) async fn run(invocation: &Invocation, arguments: Arguments) -> Outcom
     let playbook = project.prepare_playbook(playbook, hooks);
     let jobs = playbook.jobs()?;
     // What is wrong with a single test comes as its result.
-    let warnings = playbook.source.file.warnings.iter().filter(|warning| warning.id.is_none());
+    let warnings = playbook.source.warnings.iter().filter(|warning| warning.id.is_none());
     warnings.for_each(|warning| output::diagnostic(Level::Warning, warning));
 
     let desk = Desk::open(project)?;

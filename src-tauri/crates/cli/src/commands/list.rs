@@ -3,8 +3,8 @@
 use crate::exit::Outcome;
 use crate::invocation::Invocation;
 use crate::output;
-use countersign_engine::Discovery;
-use countersign_model::{Check, CheckFile, CheckKind, Diagnostic, Step, StepBody, file_label};
+use countersign_engine::{Discovery, Job, Source};
+use countersign_model::{Check, CheckKind, Diagnostic, Step, StepBody, file_label};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -21,9 +21,9 @@ pub(super) fn run(invocation: &Invocation, arguments: &Arguments) -> Outcome {
         output::json(&listing_json(&found));
     } else {
         for source in &found.sources {
-            print_file(&source.file);
+            print_file(source);
             if !arguments.files.is_empty() {
-                print_steps_for_a_person(&source.file);
+                print_steps_for_a_person(source);
             }
         }
         for plan in &found.suggested_plans {
@@ -36,18 +36,18 @@ pub(super) fn run(invocation: &Invocation, arguments: &Arguments) -> Outcome {
     Ok(output::diagnostics(&found))
 }
 
-fn print_file(file: &CheckFile) {
+fn print_file(file: &Source) {
     let reading = file.reading.as_ref().map(|reading| format!(" ({reading})")).unwrap_or_default();
     output::line(&output::cell(&format!("{}{reading}", file_label(&file.file))));
-    output::table(file.checks.iter().map(|check| {
+    output::table(file.checks.iter().map(Job::check).map(|check| {
         let summary = format!("{} ({})", check.title, check.classification_reason);
         [format!("  {}", check.id), format!("line {}", check.line), check.classification.to_string(), summary]
     }));
 }
 
 /// An author may have meant these for the machine, and missed a backtick or a pattern's wording.
-fn print_steps_for_a_person(file: &CheckFile) {
-    let tasks = file.checks.iter().filter(|check| check.kind == CheckKind::Task);
+fn print_steps_for_a_person(file: &Source) {
+    let tasks = file.checks.iter().map(Job::check).filter(|check| check.kind == CheckKind::Task);
     let steps = tasks.flat_map(|task| task.steps.iter().map(move |step| (task, step)));
     let rows = steps.filter_map(|(task, step)| {
         let verb = match step.body {
@@ -83,12 +83,15 @@ impl Serialize for Listed<'_> {
 }
 
 pub(crate) fn listing_json(found: &Discovery) -> impl Serialize {
-    let files = || found.sources.iter().map(|source| &source.file);
     Listing {
-        checks: files().flat_map(|file| &file.checks).map(Listed).collect(),
+        checks: found.checks().map(Listed).collect(),
         problems: found.all_problems().collect(),
         warnings: found.all_warnings().collect(),
-        files: files().map(|it| json!({"file": it.file, "kind": it.kind, "reading": it.reading})).collect(),
+        files: found
+            .sources
+            .iter()
+            .map(|it| json!({"file": it.file, "kind": it.kind, "reading": it.reading}))
+            .collect(),
         suggested_plans: &found.suggested_plans,
     }
 }

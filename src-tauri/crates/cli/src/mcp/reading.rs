@@ -30,12 +30,11 @@ impl Server {
         if arguments.detail {
             return Ok(reply(&json!(listing_json(&found))));
         }
-        let checks = || found.sources.iter().flat_map(|source| &source.file.checks);
         let brief = |it: &Check| json!({"id": it.id, "title": it.title, "classification": it.classification, "file": it.file, "key": it.key});
-        let listed: Vec<_> = checks().take(CHECKS_LISTED).map(brief).collect();
-        let mut body = json!({"total": checks().count(), "checks": listed});
-        if checks().count() > CHECKS_LISTED {
-            let files = found.sources.iter().map(|it| json!({"file": it.file.file, "checks": it.jobs.len()}));
+        let listed: Vec<_> = found.checks().take(CHECKS_LISTED).map(brief).collect();
+        let mut body = json!({"total": found.checks().count(), "checks": listed});
+        if found.checks().count() > CHECKS_LISTED {
+            let files = found.sources.iter().map(|it| json!({"file": it.file, "checks": it.checks.len()}));
             body["files"] = files.collect();
             body["next"] = json!("Only the first are listed. Name some files, or ask for detail.");
         }

@@ -36,7 +36,7 @@ impl Desk {
         mut exported: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
         let name = self.project.name_of(path);
-        let is_listed = |found: Discovery| found.sources.iter().any(|source| source.file.file == name);
+        let is_listed = |found: Discovery| found.sources.iter().any(|source| source.file == name);
         if path.is_file()
             && !is_saved_report(path)
             && (exported.any(|file| file == name) || is_listed(self.project.checks(&[])?))

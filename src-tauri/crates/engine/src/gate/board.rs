@@ -1,7 +1,7 @@
 //! Every check with its sign-off.
 
 use crate::review::is_checklist;
-use crate::{Desk, Discovery, Result};
+use crate::{Desk, Discovery, Result, Source};
 use countersign_model::*;
 use countersign_store::Reader;
 use serde::Serialize;
@@ -95,7 +95,7 @@ impl Desk {
 
     pub(crate) fn board_of(&self, found: &Discovery, scope: &Scope) -> Result<Board> {
         let mut watched = WatchedFiles::new();
-        let files = found.sources.iter().map(|source| self.board_file(&source.file, scope, &mut watched));
+        let files = found.sources.iter().map(|source| self.board_file(source, scope, &mut watched));
         let files = files.collect::<Result<Vec<_>>>()?;
         let states = files.iter().flat_map(|file| &file.rows).map(|row| row.state);
         let removed = self.removed_checks(found, scope)?;
@@ -119,14 +119,14 @@ impl Desk {
 
     fn board_file<'a>(
         &self,
-        file: &'a CheckFile,
+        file: &'a Source,
         scope: &Scope,
         watched: &mut WatchedFiles<'a>,
     ) -> Result<BoardFile> {
         let rows = file
             .checks
             .iter()
-            .map(|check| self.board_row(check, scope, watched))
+            .map(|job| self.board_row(job.check(), scope, watched))
             .collect::<Result<Vec<_>>>()?;
         let cycles =
             rows.iter().filter_map(|row| row.cycle).chain(file.problems.iter().filter_map(|it| it.cycle));

@@ -126,7 +126,7 @@ impl Desk {
         let (found, scope) = (self.project.checks_to_sign_off(&request.files)?, Scope::default());
         let mut watched = WatchedFiles::new();
         let mut entries = Vec::new();
-        for check in found.sources.iter().flat_map(|source| &source.file.checks) {
+        for check in found.checks() {
             let row = self.board_row(check, &scope, &mut watched)?;
             let entry = GateEntry::new(check, None, row.state, row.latest.map(|latest| latest.attempt));
             entries.push(GateEntry { reason: row.stale_because.map(|cause| cause.to_string()), ..entry });

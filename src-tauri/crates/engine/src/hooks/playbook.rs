@@ -24,9 +24,9 @@ pub struct PlaybookRun {
 impl PlaybookRun {
     /// An error if the settings are broken, since no test could then say anything.
     pub fn jobs(&self) -> Result<Vec<Job>> {
-        match self.source.file.problems.first() {
+        match self.source.problems.first() {
             Some(problem) => Err(problem.clone().into()),
-            None => Ok(self.source.jobs.clone()),
+            None => Ok(self.source.checks.clone()),
         }
     }
 }

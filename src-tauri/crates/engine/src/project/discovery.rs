@@ -31,7 +31,7 @@ impl Discovery {
     /// Makes it a problem that there is no check at all, so that nothing can pass for want of checks.
     pub fn require_checks(mut self) -> Self {
         if self.jobs().next().is_none() && self.all_problems().next().is_none() {
-            let place = self.sources.first().map_or(".", |source| &source.file.file);
+            let place = self.sources.first().map_or(".", |source| &source.file);
             let help = "mark a task with **TEST:** in a Markdown file, or list a test plan under `plans` in countersign.toml";
             self.problems.push(Diagnostic::new(place, "no checks were found").help(help));
         }
@@ -40,7 +40,7 @@ impl Discovery {
 
     /// The problems of the files that could not be read, then those of single checks.
     pub fn all_problems(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.problems.iter().chain(self.sources.iter().flat_map(|source| &source.file.problems))
+        self.problems.iter().chain(self.sources.iter().flat_map(|source| &source.problems))
     }
 
     pub(crate) fn is_invalid(&self, file: &str, id: &str) -> bool {
@@ -48,7 +48,7 @@ impl Discovery {
     }
 
     pub fn all_warnings(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.warnings.iter().chain(self.sources.iter().flat_map(|source| &source.file.warnings))
+        self.warnings.iter().chain(self.sources.iter().flat_map(|source| &source.warnings))
     }
 }
 
@@ -56,7 +56,7 @@ impl Project {
     /// As [`Self::checks`], with a problem for each task that was written and could not be read.
     pub(crate) fn checks_to_sign_off(&self, files: &[String]) -> Result<Discovery> {
         let mut found = self.checks(files)?;
-        for Source { file, .. } in &mut found.sources {
+        for file in &mut found.sources {
             file.problems.extend(file.warnings.extract_if(.., |warning| warning.closes_the_gate));
         }
         Ok(found)
@@ -118,7 +118,7 @@ impl Project {
             }
             Ok(text) => match self.parse(file, &text) {
                 // Many a `tasks.md` is a plain to-do list, which is no fault unless somebody asks to run it.
-                Ok(source) if source.file.holds_nothing() => found.warnings.extend(source.file.problems),
+                Ok(source) if source.holds_nothing() => found.warnings.extend(source.problems),
                 Ok(source) => found.sources.push(source),
                 Err(Error::Input(problem)) => found.warnings.push(*problem),
                 Err(_) => {}

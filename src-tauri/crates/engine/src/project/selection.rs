@@ -41,9 +41,8 @@ impl Discovery {
             return self;
         }
         let known: Vec<String> =
-            self.jobs().map(|job| job.check().id.clone()).take(IDS_SUGGESTED + 1).collect();
-        let place =
-            self.sources.iter().map(|source| source.file.file.as_str()).collect::<Vec<_>>().join(", ");
+            self.checks().map(|check| check.id.clone()).take(IDS_SUGGESTED + 1).collect();
+        let place = self.sources.iter().map(|source| source.file.as_str()).collect::<Vec<_>>().join(", ");
         self.retain(|check| selection.has_check(check), |problem| selection.has_problem(problem));
         if !self.sources.is_empty() {
             let missing = self.unmatched(selection);
@@ -69,20 +68,23 @@ impl Discovery {
     pub(crate) fn retain(&mut self, keeps: impl Fn(&Check) -> bool, concerns: impl Fn(&Diagnostic) -> bool) {
         self.problems.retain(&concerns);
         for source in &mut self.sources {
-            source.file.checks.retain(&keeps);
-            source.jobs.retain(|job| keeps(job.check()));
-            source.file.problems.retain(&concerns);
-            source.file.warnings.retain(&concerns);
+            source.checks.retain(|job| keeps(job.check()));
+            source.problems.retain(&concerns);
+            source.warnings.retain(&concerns);
         }
     }
 
     pub fn jobs(&self) -> impl Iterator<Item = &Job> {
-        self.sources.iter().flat_map(|source| &source.jobs)
+        self.sources.iter().flat_map(|source| &source.checks)
+    }
+
+    pub fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.jobs().map(Job::check)
     }
 
     /// For a caller that has named one task, and can give only one result.
     pub fn require_one_check(&self) -> Result<(), Diagnostic> {
-        let checks: Vec<&Check> = self.jobs().map(Job::check).collect();
+        let checks: Vec<&Check> = self.checks().collect();
         match checks.as_slice() {
             [] => self.all_problems().next().cloned().map_or(Ok(()), Err),
             [_] => Ok(()),
@@ -95,7 +97,7 @@ impl Discovery {
     }
 
     fn unmatched(&self, selection: &Selection) -> Vec<String> {
-        let names = self.jobs().flat_map(|job| [job.check().id.as_str(), job.check().key.as_str()]);
+        let names = self.checks().flat_map(|check| [check.id.as_str(), check.key.as_str()]);
         let names: Vec<&str> = names.chain(self.all_problems().filter_map(|it| it.id.as_deref())).collect();
         let in_cycle = selection.cycle.map(|cycle| format!(" in cycle {cycle}")).unwrap_or_default();
         if selection.ids.is_empty() {

@@ -8,12 +8,8 @@ use crate::{Job, Result};
 use countersign_model::hook::HookOptions;
 use countersign_model::{Check, CheckFile, CheckKey, Diagnostic};
 
-/// A file's checks, and a job for each, in the same order.
-#[derive(Clone)]
-pub struct Source {
-    pub file: CheckFile,
-    pub jobs: Vec<Job>,
-}
+/// A file whose checks have each been made a job.
+pub type Source = CheckFile<Job>;
 
 impl Project {
     /// Reads `file`, named as [`Project::name_of`] does, as whichever kind of check it holds.
@@ -38,7 +34,7 @@ impl Project {
         let problems = &mut file.problems;
         file.checks.retain(|check| invalid_watches(check).map(|problem| problems.push(problem)).is_none());
         file.checks.iter_mut().for_each(|check| check.key = self.key_in_repository(&check.key));
-        Source { jobs: file.checks.iter().cloned().map(job).collect(), file }
+        file.map(job)
     }
 
     /// Projects in different folders of one repository share a store, so a key's path starts at the git root.

@@ -3,7 +3,7 @@
 use super::retry::no_longer_there;
 use super::{decision, require_answerable};
 use crate::gate::WatchedFiles;
-use crate::{Desk, Result, Ruling};
+use crate::{Desk, Result, Ruling, Source};
 use countersign_formats::plans::DEFAULT_QUESTION;
 use countersign_model::*;
 
@@ -11,8 +11,8 @@ use countersign_model::*;
 const QUESTION: usize = 0;
 
 /// Whether every case of `file` is one question, with no steps to follow.
-pub(crate) fn is_checklist(file: &CheckFile) -> bool {
-    file.kind == CheckKind::Case && file.checks.iter().all(is_one_question)
+pub(crate) fn is_checklist(file: &Source) -> bool {
+    file.kind == CheckKind::Case && file.checks.iter().all(|job| is_one_question(&job.check))
 }
 
 /// A row shows only its title, so a case that states an expected result is not one.
@@ -35,7 +35,7 @@ impl Desk {
         ruling: Ruling,
         note: Option<String>,
     ) -> Result<AttemptId> {
-        let mut jobs = self.project.load(file)?.jobs.into_iter();
+        let mut jobs = self.project.load(file)?.checks.into_iter();
         let job = jobs.find(|job| job.check.key == *key && is_one_question(&job.check));
         let job = job.ok_or_else(|| no_longer_there(key))?;
         let options = self.window_options()?;

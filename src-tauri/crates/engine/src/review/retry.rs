@@ -29,7 +29,7 @@ pub struct SetupChoice {
 impl Desk {
     /// The check that has this key, as its file has it now.
     pub fn check(&self, file: &str, key: &CheckKey) -> Result<Check> {
-        let mut checks = self.project.load(file)?.file.checks.into_iter();
+        let mut checks = self.project.load(file)?.checks.into_iter().map(Job::into_check);
         checks.find(|check| check.key == *key).ok_or_else(|| no_longer_there(key))
     }
 
@@ -64,7 +64,8 @@ impl Desk {
                 && other.key != job.check.key
                 && other.steps.iter().any(|step| step.field == Field::Setup && step.command().is_some())
         };
-        let lenders = desk.project.load(&job.check.file)?.file.checks.into_iter().filter(is_lender);
+        let lenders =
+            desk.project.load(&job.check.file)?.checks.into_iter().map(Job::into_check).filter(is_lender);
         Ok(RetryPreview {
             commands: job.commands(),
             was_asked_for: !attempt.imported && attempt.run.host == host_name() && is_same_text,
@@ -151,15 +152,19 @@ impl Desk {
             _ => self.project.load(file)?,
         };
         let gone = |id: &str| {
-            let invalid =
-                source.file.problems.iter().find(|problem| problem.id.as_deref() == Some(id)).cloned();
+            let invalid = source.problems.iter().find(|problem| problem.id.as_deref() == Some(id)).cloned();
             let missing =
                 || Diagnostic::new(file, format!("{id} is not in this file")).help("choose one that is");
             invalid.unwrap_or_else(missing)
         };
-        let job = source.jobs.iter().find(|job| job.check.key == *key).ok_or_else(|| gone(id))?;
+        let job = source.checks.iter().find(|job| job.check.key == *key).ok_or_else(|| gone(id))?;
         let lender = adjustment.setup_of.as_ref().map(|other| {
-            source.file.checks.iter().find(|check| check.id == *other).ok_or_else(|| Error::from(gone(other)))
+            source
+                .checks
+                .iter()
+                .map(Job::check)
+                .find(|check| check.id == *other)
+                .ok_or_else(|| Error::from(gone(other)))
         });
         let steps = lender.transpose()?.into_iter().flat_map(|check| &check.steps);
         let borrowed_setup = steps.filter(|step| step.field == Field::Setup).cloned().collect();

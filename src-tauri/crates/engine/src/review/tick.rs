@@ -1,7 +1,7 @@
 //! Ticking the checkboxes of approved tasks.
 
 use crate::gate::WatchedFiles;
-use crate::{Desk, Error, Preferences, Result};
+use crate::{Desk, Error, Job, Preferences, Result};
 use countersign_formats::tasks::tick;
 use countersign_model::{Attempt, AttemptId, Check, CheckKey, CheckKind, GateState, Scope};
 use std::collections::{BTreeSet, HashSet};
@@ -33,7 +33,7 @@ impl Desk {
         let source = self.project.parse(file, &countersign_formats::text::decode(file, &bytes)?)?;
         let mut watched = WatchedFiles::new();
         let (mut all, mut earlier) = (HashSet::new(), HashSet::new());
-        for check in &source.file.checks {
+        for check in source.checks.iter().map(Job::check) {
             if self.board_row(check, &Scope::default(), &mut watched)?.state.is_approval() {
                 all.insert(&check.id);
                 earlier.extend((!just_approved.contains(&check.key)).then_some(&check.id));

@@ -21,7 +21,7 @@ impl Desk {
         let (found, scopes) = (self.checks_of_round(&round.plan)?, round.scopes());
         let mut watched = WatchedFiles::new();
         let mut rows = Vec::new();
-        for check in found.sources.iter().flat_map(|source| &source.file.checks) {
+        for check in found.checks() {
             let cells = scopes.iter().map(|scope| {
                 let row = self.board_row(check, scope, &mut watched)?;
                 self.cell(&check.key, scope, row.state, row.latest)

@@ -66,6 +66,10 @@ impl Job {
         &self.check
     }
 
+    pub(crate) fn into_check(self) -> Check {
+        Arc::unwrap_or_clone(self.check)
+    }
+
     /// All that it takes from the project's files and hands to a shell unasked.
     pub fn commands(&self) -> Vec<String> {
         let borrowed = self.retry.iter().flat_map(|retry| &retry.borrowed_setup).filter_map(Step::command);

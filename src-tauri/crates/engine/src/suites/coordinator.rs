@@ -41,7 +41,7 @@ impl Desk {
         plan.parts.iter().try_for_each(|part| result_file::prepare(&part.result_path))?;
         let (plan, started) = (Arc::new(plan), Instant::now());
         let options = RunOptions { jobs: options.jobs.or(Some(plan.parts.len())), ..options };
-        let run = self.start(Arc::clone(&plan).source().jobs, options)?;
+        let run = self.start(Arc::clone(&plan).source().checks, options)?;
         Ok(SuiteRun { run, desk: self.clone(), lanes: plan.barrier.watch(), plan, started })
     }
 }

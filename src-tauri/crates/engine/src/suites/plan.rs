@@ -12,7 +12,7 @@ use crate::project::SETTINGS_FILE;
 use crate::run::Turn;
 use crate::{Job, Project, Result, Source};
 use countersign_model::suite::*;
-use countersign_model::{Attempt, Check, CheckFile, CheckKind, Diagnostic};
+use countersign_model::{Attempt, Check, CheckKind, Diagnostic};
 use serde::Serialize;
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
@@ -193,11 +193,8 @@ impl SuitePlan {
             locks: part.category.locks.clone(),
             ..Job::new(part.check.clone(), Arc::new(CategoryRunner { plan: Arc::clone(&self), index }))
         };
-        let file = CheckFile {
-            title: Some(countersign_model::SUITE_NAME.to_owned()),
-            checks: self.parts.iter().map(|part| part.check.clone()).collect(),
-            ..CheckFile::empty(CheckKind::Category, SETTINGS_FILE)
-        };
-        Source { file, jobs: self.parts.iter().enumerate().map(job).collect() }
+        let checks = self.parts.iter().enumerate().map(job).collect();
+        let title = Some(countersign_model::SUITE_NAME.to_owned());
+        Source { title, checks, ..Source::empty(CheckKind::Category, SETTINGS_FILE) }
     }
 }

@@ -34,7 +34,7 @@ fn start(text: &str) -> (TempDir, Desk, RunHandle) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("tasks.md"), text).unwrap();
     let desk = Desk::open(Project::at(folder.path()).unwrap()).unwrap();
-    let jobs = desk.project().load("tasks.md").unwrap().jobs;
+    let jobs = desk.project().load("tasks.md").unwrap().checks;
     if let Err(Error::Untrusted(commands)) = desk.require_trust(&jobs) {
         desk.trust(&commands).unwrap();
     }

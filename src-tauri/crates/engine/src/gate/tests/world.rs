@@ -56,7 +56,7 @@ impl World {
     /// Also says whether the machine approved it.
     pub(super) fn run(&self, place: Place, outcome: Outcome) -> (AttemptId, bool) {
         let desk = self.desk(place);
-        let check = desk.project.load("tasks.md").unwrap().file.checks.remove(0);
+        let check = desk.project.load("tasks.md").unwrap().checks[0].check().clone();
         let script = Arc::new(Script { outcome, is_stuck: Notify::new() });
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let id = runtime.block_on(async {
