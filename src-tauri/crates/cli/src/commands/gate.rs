@@ -62,7 +62,7 @@ fn print_gate(gate: &Gate) {
         ]
     }));
     gate.reasons.iter().for_each(|reason| output::line(&format!("  {reason}")));
-    if gate.checks.iter().any(|it| it.state == GateState::Waiting && !it.stranded) {
+    if gate.checks.iter().any(|it| it.state == GateState::Waiting && !it.frozen) {
         output::note(
             "`countersign review` opens what waits for a person. What was stopped has to be run again.",
         );

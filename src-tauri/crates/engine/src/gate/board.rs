@@ -175,7 +175,7 @@ impl Desk {
         Ok(attempts)
     }
 
-    pub(super) fn is_frozen(&self, scope: &Scope) -> Result<bool> {
+    fn is_frozen(&self, scope: &Scope) -> Result<bool> {
         let Some(round) = &scope.round else { return Ok(false) };
         Ok(self.store.read(|reader| reader.is_round_signed(round))?)
     }

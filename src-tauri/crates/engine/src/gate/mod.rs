@@ -53,9 +53,9 @@ pub struct GateEntry {
     pub environment: Option<String>,
     pub state: GateState,
     pub attempt: Option<AttemptId>,
-    /// It waits in a signed round, where nobody can decide it any more.
+    /// As [`BoardRow::frozen`].
     #[serde(skip)]
-    pub stranded: bool,
+    pub frozen: bool,
     /// Why it is in that state, where the state does not say.
     pub reason: Option<String>,
 }
@@ -88,19 +88,7 @@ impl GateEntry {
     ) -> Self {
         let Check { id, key, file, title, cycle, .. } = check.clone();
         let check = Arc::new(check.clone());
-        Self {
-            check,
-            id,
-            key,
-            file,
-            title,
-            cycle,
-            environment,
-            state,
-            attempt,
-            stranded: false,
-            reason: None,
-        }
+        Self { check, id, key, file, title, cycle, environment, state, attempt, frozen: false, reason: None }
     }
 }
 
@@ -114,7 +102,7 @@ impl Desk {
         if request.fresh {
             self.require_fresh(&mut checks)?;
         }
-        checks.iter_mut().try_for_each(|entry| self.explain(entry, request))?;
+        checks.iter_mut().try_for_each(|entry| self.explain(entry))?;
         let results = checks.iter().map(|entry| (&entry.key, entry.state, entry.attempt.as_ref()));
         let missing_shards = self.missing_shards(request.round.as_deref(), results)?;
         let found = found.in_cycle(request.cycle);
@@ -129,7 +117,9 @@ impl Desk {
         for check in found.checks() {
             let row = self.board_row(check, &scope, &mut watched)?;
             let entry = GateEntry::new(check, None, row.state, row.latest.map(|latest| latest.attempt));
-            entries.push(GateEntry { reason: row.stale_because.map(|cause| cause.to_string()), ..entry });
+            let left_open = (row.frozen && row.state == GateState::Waiting).then(|| WHY_FROZEN.to_owned());
+            let reason = row.stale_because.map(|cause| cause.to_string()).or(left_open);
+            entries.push(GateEntry { frozen: row.frozen, reason, ..entry });
         }
         for summary in self.removed_checks(&found, &scope)? {
             if request.files.is_empty() || request.files.contains(&summary.file) {
@@ -150,7 +140,8 @@ impl Desk {
                 .iter()
                 .map(|cell| GateEntry::new(check, cell.environment.clone(), cell.state, cell.attempt.clone()))
         });
-        let entries = entries.collect();
+        let frozen = round.summary.signature.is_some();
+        let entries = entries.map(|entry| GateEntry { frozen, ..entry }).collect();
         let mut problems: Vec<_> =
             round.problems.into_iter().filter(|problem| is_asked_for(&problem.file)).collect();
         let is_in_round = |file: &&String| {
@@ -179,14 +170,11 @@ impl Desk {
         Ok(())
     }
 
-    fn explain(&self, entry: &mut GateEntry, request: &GateRequest) -> Result<()> {
+    fn explain(&self, entry: &mut GateEntry) -> Result<()> {
         let attempt = entry.attempt.as_ref().filter(|_| entry.state != GateState::Approved);
         let attempt = attempt.map(|id| self.attempt(id)).transpose()?;
-        let waiting = attempt.as_ref().filter(|_| entry.state == GateState::Waiting);
-        entry.stranded = waiting.map_or(Ok(false), |attempt| self.is_frozen(&attempt.run.scope))?;
         entry.reason = entry.reason.take().or_else(|| match (entry.state, attempt) {
             (GateState::Removed, _) => Some(WHY_REMOVED.to_owned()),
-            _ if entry.stranded && request.round.is_none() => Some(WHY_FROZEN.to_owned()),
             (GateState::Stale, _) | (_, None) => None,
             (_, Some(attempt)) => match attempt.decision() {
                 Some(decision) => decision.note.clone(),
