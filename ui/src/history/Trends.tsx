@@ -24,9 +24,11 @@ export function Trends({ filter }: { filter: HistoryFilter }) {
       />
       <TrendChart
         title="Duration per check"
-        points={runs.map(({ at, duration_ms }) => ({ at, value: duration_ms }))}
+        points={runs.flatMap(({ at, duration_ms }) =>
+          duration_ms === null ? [] : { at, value: duration_ms },
+        )}
         format={duration}
-        empty={ifEmpty("Drawn once an attempt has passed or failed.")}
+        empty={ifEmpty("Drawn once a check that runs commands has passed or failed.")}
       />
       <TrendChart
         title="Coverage"

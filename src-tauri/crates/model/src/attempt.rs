@@ -143,6 +143,11 @@ impl Attempt {
         self.finish.as_ref().map(|finish| finish.ending)
     }
 
+    /// The machine's time, once it has finished. What a person does all by hand has none.
+    pub fn duration_ms(&self) -> Option<u64> {
+        self.finish.as_ref().filter(|_| !self.check.is_done_by_hand()).map(|finish| finish.duration_ms)
+    }
+
     pub fn result(&self, step: usize) -> Option<&StepResult> {
         self.results.get(step)?.as_ref()
     }

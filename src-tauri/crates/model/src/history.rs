@@ -39,8 +39,8 @@ pub struct TrendPoint {
     pub at: Timestamp,
     pub passed: u32,
     pub failed: u32,
-    /// The mean of its attempts.
-    pub duration_ms: u64,
+    /// The mean of those attempts that have one.
+    pub duration_ms: Option<u64>,
     /// The mean of those attempts that measured it.
     pub coverage: Option<f64>,
 }
@@ -54,8 +54,8 @@ impl TrendPoint {
             at: judged.iter().map(|(it, _)| it.queued_at).min()?,
             passed,
             failed: judged.len() as u32 - passed,
-            duration_ms: mean(judged.iter().filter_map(|(it, _)| Some(it.duration_ms? as f64))).unwrap_or(0.0)
-                as u64,
+            duration_ms: mean(judged.iter().filter_map(|(it, _)| Some(it.duration_ms? as f64)))
+                .map(|mean| mean as u64),
             coverage: mean(judged.iter().filter_map(|(it, _)| it.coverage)),
         })
     }

@@ -72,7 +72,7 @@ impl AttemptSummary {
             step_count: check.steps.len(),
             queued_at: attempt.queued_at,
             started_at: attempt.started_at,
-            duration_ms: attempt.finish.as_ref().map(|finish| finish.duration_ms),
+            duration_ms: attempt.duration_ms(),
             coverage: attempt.finish.as_ref().and_then(|finish| finish.coverage),
             launcher: run.launcher,
             imported: attempt.imported,

@@ -220,3 +220,17 @@ fn whatever_waits_is_in_the_inbox_or_on_its_way_or_to_be_tested() {
     }
     assert_eq!(next(Classification::Cli, &[started(), finished(Ending::Stopped)]), Some(NextStep::Test));
 }
+
+#[test]
+fn what_is_done_by_hand_has_no_duration_to_chart() {
+    let approved = |check, duration_ms| {
+        let mut attempt =
+            attempt(check, [Event::Finished(Finish { duration_ms, ..Finish::new(Ending::Completed) })]);
+        decide(&mut attempt, Verdict::Approved, &[]);
+        AttemptSummary::of(&attempt)
+    };
+    let by_hand = Check { steps: vec![step(Field::Assert, StepBody::Human)], ..cli_check() };
+    let attempts = [approved(by_hand, 0), approved(cli_check(), 800)];
+    let charted = |attempts| TrendPoint::of(attempts).map(|point| (point.passed, point.duration_ms));
+    assert_eq!([charted(&attempts[..1]), charted(&attempts[..])], [Some((1, None)), Some((2, Some(800)))]);
+}

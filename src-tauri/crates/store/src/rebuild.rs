@@ -5,7 +5,7 @@ use crate::{Durability, Reader, Result, Store, StoreError, Writer};
 use std::cmp::Ordering;
 
 /// Raise it with every change to what a view holds for the same records, such as a new field of a summary.
-const VIEWS_VERSION: u32 = 1;
+const VIEWS_VERSION: u32 = 2;
 
 impl Store {
     /// Rebuilds the views if an earlier build derived them.

@@ -32,7 +32,7 @@ const COLUMNS: &[Column] = &[
     ("note", |row| row.decision()?.note.clone()),
     ("earlier_rejections", |row| Some(row.rejections.len().to_string())),
     ("started_at", |row| attempt(row)?.started_at.map(iso_8601)),
-    ("duration_seconds", |row| Some(seconds(attempt(row)?.finish.as_ref()?.duration_ms))),
+    ("duration_seconds", |row| Some(seconds(attempt(row)?.duration_ms()?))),
     ("commit", |row| attempt(row)?.run.source.commit.clone()),
     ("branch", |row| attempt(row)?.run.source.branch.clone()),
     ("build", |row| attempt(row)?.run.scope.build.clone()),

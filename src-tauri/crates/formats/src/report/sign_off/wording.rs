@@ -161,7 +161,7 @@ fn undecided(attempt: &Attempt) -> String {
 /// Which attempt it was, and when, on what and where it ran.
 pub(super) fn circumstances(attempt: &Attempt) -> String {
     let Run { source, scope, host, .. } = &*attempt.run;
-    let took = attempt.finish.as_ref().map(|finish| format!(" in {} s", seconds(finish.duration_ms)));
+    let took = attempt.duration_ms().map(|ms| format!(" in {} s", seconds(ms)));
     let parts = [
         Some(format!("Attempt {} ({})", attempt.number, attempt.id.short())),
         Some(format!("{} {}{}", attempt.status(), attempt.tally(), took.unwrap_or_default())),
