@@ -192,5 +192,5 @@ test("a remark beneath a step does not repeat the step", async ({ sandbox }) => 
   const window = await sandbox.open();
   await window.see("Why you are asked: the Action echo paid; exit 7 exited with code 7");
   await window.see("exit 7 It exited with code 7, which no assert expects", ".steps");
-  await window.see(/Shut the drawer This Cleanup is left to a person$/, ".steps");
+  await window.see(/Shut the drawer It is left to a person$/, ".steps");
 });

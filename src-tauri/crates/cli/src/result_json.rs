@@ -23,7 +23,7 @@ pub(crate) fn result_json(desk: &Desk, attempt: &Attempt) -> Result<Value> {
             "duration_seconds": duration_ms as f64 / 1000.0,
             "ending": attempt.ending(),
             "asserts": asserts,
-            "remarks": attempt.remarks,
+            "remarks": Vec::from_iter(attempt.remarks.iter().map(Remark::alone)),
             "adjustment": attempt.adjustment,
         },
         "decision": decision_json(desk, attempt)?,
@@ -89,7 +89,7 @@ fn evidence_summary(attempt: &Attempt) -> String {
     parts
         .extend((attempt.images().count() > 0).then(|| format!("screenshots: {}", attempt.images().count())));
     parts.extend(
-        attempt.remarks.iter().filter(|it| it.severity == Severity::Warning).map(|it| it.message.clone()),
+        attempt.remarks.iter().filter(|it| it.severity == Severity::Warning).map(|it| it.to_string()),
     );
     parts.join("; ")
 }

@@ -47,7 +47,7 @@ fn problem(attempt: &Attempt) -> Option<CheckpointReason> {
     if attempt.tally().failed > 0 {
         return Some(failure(attempt));
     }
-    attempt.first_remark(Severity::Fault).map(|fault| CheckpointReason::Fault(fault.to_owned()))
+    attempt.first_remark(Severity::Fault).map(CheckpointReason::Fault)
 }
 
 /// Nobody wrote a category's one assert, so what was found says more than that it failed.
@@ -64,7 +64,7 @@ fn need_for_judgment(attempt: &Attempt) -> Option<CheckpointReason> {
     let check = &attempt.check;
     let held_by_machine = |step| attempt.result(step).is_some_and(|it| it.state == StepState::Passed);
     if let Some(doubt) = attempt.first_remark(Severity::Doubt) {
-        return Some(CheckpointReason::Doubt(doubt.to_owned()));
+        return Some(CheckpointReason::Doubt(doubt));
     }
     if check.classification != Classification::Cli {
         return Some(CheckpointReason::Classified(check.classification, check.classification_reason.clone()));

@@ -119,7 +119,7 @@ impl Attempt {
             Event::Pruned { reviewer } => {
                 (self.evidence, self.markups, self.console, self.console_lines) = Default::default();
                 let message = format!("Its console and files were pruned by {reviewer}.");
-                self.remarks.push(Remark { severity: Severity::Warning, step: None, message });
+                self.remarks.push(Remark::new(Severity::Warning, None, message));
             }
         }
     }
@@ -193,8 +193,8 @@ impl Attempt {
         }
     }
 
-    pub fn first_remark(&self, severity: Severity) -> Option<&str> {
-        self.remarks.iter().find(|remark| remark.severity == severity).map(|remark| remark.message.as_str())
+    pub fn first_remark(&self, severity: Severity) -> Option<String> {
+        self.remarks.iter().find(|remark| remark.severity == severity).map(Remark::to_string)
     }
 
     /// A failed assert, a timeout, an error or a fault.

@@ -55,7 +55,7 @@ free_text_in! {
     Step: text, body;
     StepResult: expected, actual, spot;
     ConsoleSpot: text;
-    Remark: message;
+    Remark: subject, message;
     Finish: reason;
     Answer: note, ticket;
     Decision: note, adjustment;

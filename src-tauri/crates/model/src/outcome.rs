@@ -59,7 +59,43 @@ pub enum Severity {
 pub struct Remark {
     pub severity: Severity,
     pub step: Option<usize>,
+    /// How it names its step where it stands alone, such as "the Setup `make seed`". The message goes on from there.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub subject: Option<String>,
     pub message: String,
+}
+
+impl Remark {
+    pub fn new(severity: Severity, step: Option<usize>, message: impl Into<String>) -> Self {
+        Self { severity, step, subject: None, message: message.into() }
+    }
+
+    /// With no step to stand beneath, it is never without its subject.
+    pub fn about(self, subject: &str) -> Self {
+        let remark = Self { subject: Some(subject.to_owned()), ..self };
+        if remark.step.is_some() { remark } else { remark.alone() }
+    }
+
+    /// With its subject in its message.
+    pub fn alone(&self) -> Self {
+        Self::new(self.severity, self.step, self.to_string())
+    }
+
+    /// As it reads beneath its step, if it has one.
+    pub fn beneath_its_step(&self) -> Option<Self> {
+        let subject = self.subject.as_ref().map(|_| "it".to_owned());
+        self.step.map(|_| Self { subject, ..self.clone() }.alone())
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.subject {
+            Some(subject) => write!(f, "{subject} {}", self.message),
+            None => f.write_str(&self.message),
+        }
+    }
 }
 
 /// How the machine's part of an attempt ended.

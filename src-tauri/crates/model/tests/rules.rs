@@ -46,7 +46,7 @@ fn finished(ending: Ending) -> Event {
 }
 
 fn fault() -> Event {
-    Event::Remarked(Remark { severity: Severity::Fault, step: Some(0), message: "it exited 1".to_owned() })
+    Event::Remarked(Remark::new(Severity::Fault, Some(0), "it exited 1"))
 }
 
 fn passed(check: Check) -> Attempt {
@@ -233,4 +233,13 @@ fn what_is_done_by_hand_has_no_duration_to_chart() {
     let attempts = [approved(by_hand, 0), approved(cli_check(), 800)];
     let charted = |attempts| TrendPoint::of(attempts).map(|point| (point.passed, point.duration_ms));
     assert_eq!([charted(&attempts[..1]), charted(&attempts[..])], [Some((1, None)), Some((2, Some(800)))]);
+}
+
+#[test]
+fn a_remark_names_its_step_only_where_it_stands_alone() {
+    let remark = |step| Remark::new(Severity::Fault, step, "exited 1").about("the Action `make`");
+    assert_eq!(remark(Some(0)).to_string(), "the Action `make` exited 1");
+    assert_eq!(remark(Some(0)).beneath_its_step().unwrap().message, "it exited 1");
+    assert_eq!(remark(None).message, "the Action `make` exited 1");
+    assert_eq!(remark(None).beneath_its_step(), None);
 }

@@ -166,7 +166,7 @@ impl Reader<'_> {
                 let check = self.check(&queued.check)?;
                 [format!("{} {}", check.id, check.title)].into_iter().chain(check.covers).collect()
             }
-            Event::Remarked(remark) => vec![remark.message],
+            Event::Remarked(remark) => vec![remark.to_string()],
             Event::MarkedUp(markup) => markup.marks.into_iter().filter_map(note_text).collect(),
             Event::Answered(answer) => answer.note.into_iter().chain(answer.ticket).collect(),
             Event::Finished(finish) => Vec::from_iter(finish.reason),

@@ -165,7 +165,7 @@ impl Desk {
             result,
             reason: reason.to_owned(),
             weak: matches!(detail, Some(HookDetail::Judged { weak: true, .. })),
-            doubt: attempt.first_remark(Severity::Doubt).map(str::to_owned),
+            doubt: attempt.first_remark(Severity::Doubt),
             execution_details: detail.map(ExecutionDetails::from).or(error),
             key: check.key.clone(),
             file: check.file.clone(),

@@ -1,6 +1,5 @@
 //! What waits for a person, and one attempt as she is shown it.
 
-use super::remarks::step_remarks;
 use crate::desk::known_attempt;
 use crate::gate::{RECENT_RESULTS, RecentResult, WatchedFiles, oldest_first};
 use crate::{Desk, Result};
@@ -147,7 +146,7 @@ impl Desk {
                 approval_is_waiver: approval_is_waiver(&attempt),
                 open_step: attempt.open_step().filter(|_| !frozen),
                 answerable_steps: if frozen { Vec::new() } else { attempt.answerable_steps() },
-                step_remarks: step_remarks(&attempt),
+                step_remarks: attempt.remarks.iter().filter_map(Remark::beneath_its_step).collect(),
                 adjustments: attempt.adjustment.iter().flat_map(Adjustment::describe).collect(),
                 recent: oldest_first(&recent),
                 earlier: earlier.map(|earlier| compare(earlier, &attempt)),

@@ -3,7 +3,6 @@
 mod carry;
 mod checklist;
 mod inbox;
-mod remarks;
 mod retry;
 mod tick;
 mod unsent_notes;

@@ -87,18 +87,22 @@ impl Execution {
         *self.recorder.redactor() = learned;
     }
 
+    pub(crate) fn remark(&self, remark: Remark) {
+        self.record(Event::Remarked(remark));
+    }
+
     pub(crate) fn warn(&self, step: Option<usize>, message: impl Into<String>) {
-        self.record(Event::Remarked(Remark { severity: Severity::Warning, step, message: message.into() }));
+        self.remark(Remark::new(Severity::Warning, step, message));
     }
 
     /// Part of what the check stands for was not tested, so a person decides even a pass.
     pub(crate) fn doubt(&self, message: String) {
-        self.record(Event::Remarked(Remark { severity: Severity::Doubt, step: None, message }));
+        self.remark(Remark::new(Severity::Doubt, None, message));
     }
 
     /// Something went wrong, so the attempt will not be approved automatically.
     pub(crate) fn fault(&self, step: Option<usize>, message: impl Into<String>) {
-        self.record(Event::Remarked(Remark { severity: Severity::Fault, step, message: message.into() }));
+        self.remark(Remark::new(Severity::Fault, step, message));
     }
 
     /// Masks the secrets in what is written outside the store.

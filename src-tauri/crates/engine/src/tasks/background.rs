@@ -183,11 +183,12 @@ impl Task<'_> {
                 passed_if(status.is_success()),
                 &Exit { status, cause: ExitCause::Finished, duration },
             );
-            let failure = format!("{} {status} in the background", name_of(field, command));
+            let failure = Remark::new(Severity::Fault, place.step(), format!("{status} in the background"))
+                .about(&name_of(field, command));
             match field {
                 _ if status.is_success() => {}
-                Field::Setup => progress = Err(Finish::because(Ending::Errored, failure)),
-                _ => self.execution.fault(place.step(), failure),
+                Field::Setup => progress = Err(Finish::because(Ending::Errored, failure.to_string())),
+                _ => self.execution.remark(failure),
             }
         }
         progress

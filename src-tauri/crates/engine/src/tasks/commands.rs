@@ -82,11 +82,11 @@ impl Task<'_> {
         let conditions: Vec<_> = self.observations.exit_conditions_of(index).collect();
         let is_named = conditions.contains(&&Condition::ExitCode { code });
         let is_any_failure_expected = conditions.contains(&&Condition::ExitNonZero);
+        let fault = |what| self.execution.remark(Remark::new(Severity::Fault, Some(index), what).about(name));
         if code != 0 && conditions.is_empty() {
-            self.execution
-                .fault(Some(index), format!("{name} exited with code {code}, which no assert expects"));
+            fault(format!("exited with code {code}, which no assert expects"));
         } else if let Some(why) = why_it_never_ran(code).filter(|_| is_any_failure_expected && !is_named) {
-            self.execution.fault(Some(index), format!("{name} failed only because {why}"));
+            fault(format!("failed only because {why}"));
             return StepState::Failed;
         }
         passed_if(code == 0 || is_named || is_any_failure_expected)
@@ -94,30 +94,34 @@ impl Task<'_> {
 
     /// Runs every Cleanup, even after a Stop. What goes wrong here changes no result.
     pub(super) async fn clean_up(&mut self) {
-        let (steps, never) = (self.steps, CancellationToken::new());
+        let (execution, steps, never) = (self.execution, self.steps, CancellationToken::new());
         for (index, step) in steps.iter().enumerate().filter(|(_, step)| step.field == Field::Cleanup) {
+            let by_hand = || format!("the Cleanup \"{}\"", step.text);
+            let name = step.command().map_or_else(by_hand, |command| name_of(Field::Cleanup, command));
+            let warn = |what: String| {
+                execution.remark(Remark::new(Severity::Warning, Some(index), what).about(&name))
+            };
             let Some(command) = step.command() else {
-                self.execution.warn(Some(index), format!("this Cleanup is left to a person: {}", step.text));
+                warn("is left to a person".to_owned());
                 continue;
             };
-            let (place, name) = (Place::Step(index), name_of(Field::Cleanup, command));
-            let timeout = timeout_of(command);
+            let (place, timeout) = (Place::Step(index), timeout_of(command));
             let exit = match self.run_scripts(place, command, Limits { timeout, cancel: &never }).await {
                 Ok(exit) => exit,
                 Err(error) => {
-                    let finish = self.not_started(place, Field::Cleanup, command, &error);
-                    self.execution.warn(Some(index), finish.reason.unwrap_or_default());
+                    self.not_started(place, Field::Cleanup, command, &error);
+                    warn(format!("could not be started: {error}"));
                     continue;
                 }
             };
             if exit.cause == ExitCause::TimedOut {
                 self.record_exit(place, StepState::TimedOut, &exit);
-                self.execution.warn(Some(index), format!("{name} did not end within {}", seconds(timeout)));
+                warn(format!("did not end within {}", seconds(timeout)));
                 continue;
             }
             self.record_exit(place, passed_if(exit.status.is_success()), &exit);
             if !exit.status.is_success() {
-                self.execution.warn(Some(index), format!("{name} {}", exit.status));
+                warn(exit.status.to_string());
             }
         }
     }
@@ -230,7 +234,7 @@ impl Task<'_> {
 }
 
 /// Such as "the Setup `make seed`".
-pub(crate) fn name_of(field: Field, command: &Command) -> String {
+pub(super) fn name_of(field: Field, command: &Command) -> String {
     let mut lines = command.scripts.iter().flat_map(|script| script.lines());
     let (first, more) = (lines.next().unwrap_or_default(), if lines.next().is_some() { " …" } else { "" });
     format!("the {} `{first}{more}`", field.label())

@@ -19,7 +19,6 @@ mod task;
 mod tests;
 mod variables;
 
-pub(crate) use commands::name_of;
 pub(crate) use job::task_job;
 pub use plan_code::{PlanOutput, PlanProse, runnable_code};
 pub(crate) use shell::find_bash;

@@ -62,8 +62,7 @@ impl Desk {
         let scrubbed = self.store.write(Durability::Person, |writer| -> Result<_> {
             let subject = subject(writer)?;
             let scrubbed = writer.purge(&reviewer, subject)?;
-            let remark =
-                Remark { severity: Severity::Warning, step: None, message: format!("{reviewer} {deed}.") };
+            let remark = Remark::new(Severity::Warning, None, format!("{reviewer} {deed}."));
             for attempt in &scrubbed.attempts {
                 writer.append(&Entry::Attempt(attempt.clone(), Event::Remarked(remark.clone())))?;
             }

@@ -87,7 +87,7 @@ pub(super) fn remarks(attempt: &Attempt, severity: Severity) -> impl Iterator<It
         .remarks
         .iter()
         .filter(move |remark| remark.severity == severity)
-        .map(|remark| inline(&remark.message))
+        .map(|remark| inline(&remark.to_string()))
 }
 
 pub(super) fn adjustments(attempt: &Attempt) -> Option<String> {

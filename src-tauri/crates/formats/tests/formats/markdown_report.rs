@@ -60,11 +60,7 @@ fn a_pass_is_a_heading_and_three_lines() {
 #[test]
 fn a_pass_still_shows_its_warnings() {
     let mut attempt = attempt(&[HOLDS], "unpaid");
-    attempt.remarks.push(Remark {
-        severity: Severity::Warning,
-        step: None,
-        message: "inside a longer word".into(),
-    });
+    attempt.remarks.push(Remark::new(Severity::Warning, None, "inside a longer word"));
     assert!(markdown::attempt(&attempt, &ConsoleExcerpt::default()).ends_with("\n- inside a longer word\n"));
 }
 
@@ -90,7 +86,7 @@ fn anything_else_shows_all_that_a_reviewer_needs() {
 #[test]
 fn passing_asserts_do_not_make_a_pass_of_a_fault_or_an_adjustment() {
     let (mut faulty, mut adjusted) = (attempt(&[HOLDS], "paid"), attempt(&[HOLDS], "paid"));
-    faulty.remarks.push(Remark { severity: Severity::Fault, step: None, message: "the server died".into() });
+    faulty.remarks.push(Remark::new(Severity::Fault, None, "the server died"));
     adjusted.adjustment = Some(Adjustment { timeout_ms: Some(90_000), ..Adjustment::default() });
     for (attempt, words) in [(faulty, "- the server died"), (adjusted, "- timeout 90 s")] {
         let report = markdown::attempt(&attempt, &ConsoleExcerpt::default());
@@ -146,7 +142,7 @@ proptest! {
     ) {
         let report = |text: &str| {
             let mut attempt = attempt(&[FAILS], text);
-            attempt.remarks.push(Remark { severity: Severity::Warning, step: None, message: text.into() });
+            attempt.remarks.push(Remark::new(Severity::Warning, None, text));
             markdown::attempt(&attempt, &console(text, 0, ""))
         };
         prop_assert_eq!(structure(&report(&text)), structure(&report("z")));

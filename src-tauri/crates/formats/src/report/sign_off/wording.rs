@@ -102,8 +102,8 @@ impl Row {
         let Some(attempt) = &self.attempt else { return Vec::new() };
         let adjustments = attempt.adjustment.iter().flat_map(Adjustment::describe);
         let remarks = attempt.remarks.iter().map(|remark| match remark.severity {
-            Severity::Warning | Severity::Doubt => format!("Warning: {}", remark.message),
-            Severity::Fault => format!("Fault: {}", remark.message),
+            Severity::Warning | Severity::Doubt => format!("Warning: {remark}"),
+            Severity::Fault => format!("Fault: {remark}"),
         });
         let result = attempt.finish.iter().filter_map(|finish| finish.reason.clone());
         result.chain(adjustments.map(|change| format!("Adjusted: {change}"))).chain(remarks).collect()
