@@ -735,7 +735,11 @@ export type Recommendation = "Approve" | "Reject" | "Retry";
  */
 export type Rect = { x: number, y: number, width: number, height: number, };
 
-export type Remark = { severity: Severity, step: number | null, message: string, };
+export type Remark = { severity: Severity, step: number | null, 
+/**
+ * How it names its step where it stands alone, such as "the Setup `make seed`". The message goes on from there.
+ */
+subject?: string, message: string, };
 
 export type Repeat = { attempt: AttemptSummary, 
 /**
@@ -892,7 +896,8 @@ worktree: string, worktree_id: WorktreeId, branch: string | null, commit: string
  */
 uncommitted: Array<string>, 
 /**
- * Of the files' contents, less checkboxes and Countersign's own output. None for a large folder outside git.
+ * Of the files' contents, less checkboxes and Countersign's own output.
+ * None for a large folder outside git, and for an attempt during which a file was written to.
  */
 tree: Fingerprint | null, };
 
@@ -991,9 +996,9 @@ error: string | null, } | { "state": "not_due" } | { "state": "withheld", why: s
  */
 export type TrendPoint = { at: Timestamp, passed: number, failed: number, 
 /**
- * The mean of its attempts.
+ * The mean of those attempts that have one.
  */
-duration_ms: number, 
+duration_ms: number | null, 
 /**
  * The mean of those attempts that measured it.
  */
