@@ -38,6 +38,16 @@ fn an_edit_is_undone_and_its_path_is_sent_as_written() {
 }
 
 #[test]
+fn an_edit_that_is_undone_for_a_test_leaves_it_fresh() {
+    let sandbox = talkative();
+    sandbox.write(".gitignore", "*\n!a.txt");
+    sandbox.write("a.txt", "one");
+    sandbox.commit();
+    sandbox.expect(advisory("Edit('a.txt', 'one', '1')", &[]), "pass", "");
+    sandbox.run(&["gate", "--fresh", PLAYBOOK]).exits(0);
+}
+
+#[test]
 fn a_write_outside_the_project_and_the_temporary_folder_is_not_performed() {
     let elsewhere = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     if elsewhere.path().starts_with("/tmp") {
