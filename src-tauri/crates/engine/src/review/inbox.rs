@@ -113,7 +113,7 @@ impl Desk {
         let scope = self.working_scope()?;
         // She can review while the project's files cannot be read, and the board says why they cannot.
         let Ok(found) = self.checks_in(&scope) else { return Ok(Vec::new()) };
-        let checks = found.sources.iter().flat_map(|source| &source.file.checks);
+        let checks = found.checks();
         let (mut stopped, mut watched) = (Vec::new(), WatchedFiles::new());
         for check in checks.filter(|check| abandoned.contains(&check.key)) {
             let row = self.board_row(check, &scope, &mut watched)?;
