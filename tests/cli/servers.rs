@@ -131,6 +131,15 @@ fn a_request_that_failed_is_not_credited_with_an_earlier_status() {
 }
 
 #[test]
+fn a_server_that_fails_just_after_its_last_answer_is_a_fault() {
+    let (sandbox, _) = project(&[START, "Action: `curl -s localhost:PORT/`", "Assert: Response status: 200"]);
+    let answers_once = "server.handle_request()\nsum(range(10**6))\nsys.exit(3)";
+    sandbox.write("server.py", SERVER.replace("server.serve_forever()", answers_once));
+    let result = run(&sandbox, 1);
+    assert!(remarks(&result).contains("exited with code 3 in the background"), "{result}");
+}
+
+#[test]
 fn a_server_that_dies_is_a_fault_and_is_not_waited_for() {
     let dies = "Action: `echo starting; exit 3` (background) (timeout 280s)";
     let (sandbox, _) = project(&[dies, "Action: `echo localhost:PORT`", "Assert: Exit code 0"]);

@@ -127,6 +127,11 @@ impl Process {
         self.progress.borrow().ended
     }
 
+    /// Whether it or a child is at work, or on its way out, as against waiting for something.
+    pub fn is_busy(&self) -> bool {
+        self.ended().is_none() && super::linux::is_busy(nix::unistd::Pid::from_raw(self.pid))
+    }
+
     /// Whether it, or a child that it left behind, can still write output.
     pub fn can_write(&self) -> bool {
         !self.progress.borrow().closed

@@ -39,6 +39,13 @@ pub fn supervised_processes() -> Vec<i32> {
     families.filter(|family| !family.contains(&getpid())).flatten().map(Pid::as_raw).collect()
 }
 
+/// Whether a process of `group` wants a processor or the disk, or its leader has ended.
+pub(super) fn is_busy(group: Pid) -> bool {
+    let table = process_table();
+    table.iter().any(|entry| entry.group == group && matches!(entry.state, 'R' | 'D'))
+        || !table.iter().any(|entry| entry.pid == group && entry.state != 'Z')
+}
+
 fn send(targets: &[Pid], signal: Signal) {
     for &pid in targets {
         // It may have ended since the table was read.
@@ -51,6 +58,7 @@ fn send(targets: &[Pid], signal: Signal) {
 #[derive(Debug, PartialEq)]
 struct Entry {
     pid: Pid,
+    state: char,
     parent: Pid,
     group: Pid,
 }
@@ -81,9 +89,10 @@ fn process_table() -> Vec<Entry> {
 /// Reads `pid (name) state parent group …`, where the name may hold anything.
 fn parse_stat(stat: &str) -> Option<Entry> {
     let pid = |text: &str| text.parse().ok().map(Pid::from_raw);
-    let mut fields = stat.rsplit_once(") ")?.1.split(' ').skip(1);
+    let mut fields = stat.rsplit_once(") ")?.1.split(' ');
     Some(Entry {
         pid: pid(stat.split_once(' ')?.0)?,
+        state: fields.next()?.chars().next()?,
         parent: pid(fields.next()?)?,
         group: pid(fields.next()?)?,
     })
@@ -94,7 +103,12 @@ mod tests {
     use super::*;
 
     fn entry(pid: i32, parent: i32, group: i32) -> Entry {
-        Entry { pid: Pid::from_raw(pid), parent: Pid::from_raw(parent), group: Pid::from_raw(group) }
+        Entry {
+            pid: Pid::from_raw(pid),
+            state: 'S',
+            parent: Pid::from_raw(parent),
+            group: Pid::from_raw(group),
+        }
     }
 
     #[test]

@@ -15,6 +15,9 @@ use std::time::{Duration, Instant};
 pub(super) const SETTLING: Duration = Duration::from_secs(2);
 /// A command that fails as it starts must get the time to do so before its task is called complete.
 const TRIAL: Duration = Duration::from_millis(300);
+/// So must a server that fails just after its last answer. On a busy machine that may take any time, so what
+/// counts is how long it has had nothing to do.
+const REST: Duration = Duration::from_millis(120);
 
 struct Background {
     place: Place,
@@ -154,15 +157,18 @@ impl Task<'_> {
     }
 
     pub(super) async fn let_backgrounds_show_failure(&mut self) -> Progress {
-        while self
-            .backgrounds
-            .0
-            .iter()
-            .any(|it| it.process.ended().is_none() && it.started.elapsed() < it.trial)
-        {
+        let began = Instant::now();
+        let mut last_busy = began;
+        loop {
+            let mut running = self.backgrounds.0.iter().filter(|it| it.process.ended().is_none());
+            if began.elapsed() < SETTLING && running.clone().any(|it| it.process.is_busy()) {
+                last_busy = Instant::now();
+            }
+            if !running.any(|it| last_busy.elapsed() < REST || it.started.elapsed() < it.trial) {
+                return Ok(());
+            }
             self.pause().await?;
         }
-        Ok(())
     }
 
     /// Records the exits since the last look. A failed Action is a fault, and a failed Setup ends the task.
