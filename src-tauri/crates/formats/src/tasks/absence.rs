@@ -1,4 +1,5 @@
-//! Doubts about what a negative assert looks for. Text that an editor has changed is absent from anything.
+//! Doubts about what a negative assert looks for. Text that an editor has changed, or that was meant
+//! as a pattern, is absent from anything.
 
 use super::after_any;
 use countersign_model::Condition;
@@ -15,7 +16,7 @@ pub(super) fn doubt(condition: &Condition, assert: &str) -> Option<(String, &'st
             return Some((format!("{path} has a backslash"), "write / between folders, and escape nothing"));
         }
         Condition::FileAbsent { path } => (path, in_text(path).or_else(|| in_path(path))?),
-        Condition::ConsoleLacks { text, .. } => (text, in_text(text)?),
+        Condition::ConsoleLacks { text, .. } => (text, in_text(text).or_else(|| as_a_pattern(text))?),
         _ => return None,
     };
     let is_code = assert.contains(&format!("`{operand}`"));
@@ -34,6 +35,21 @@ fn in_text(text: &str) -> Option<&'static str> {
         Some("an HTML entity")
     } else {
         text.contains("](").then_some("a Markdown link")
+    }
+}
+
+fn as_a_pattern(text: &str) -> Option<&'static str> {
+    let joins_words = |(before, after): (&str, &str)| {
+        before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)
+    };
+    if text.split_once('|').is_some_and(joins_words) || text.contains(".*") {
+        Some("a sign of a regular expression")
+    } else if text.contains("\\n") || text.contains("\\t") {
+        Some("a backslash that stands for nothing but itself")
+    } else if text.contains(" ...") {
+        Some("a placeholder")
+    } else {
+        (text.starts_with('`') && text.ends_with('`')).then_some("backticks inside its quotes")
     }
 }
 

@@ -45,27 +45,25 @@ fn one(text: &str) -> Modifier<'_> {
 }
 
 fn is_an_instruction(text: &str) -> bool {
-    const OPENINGS: [&str; 14] = [
-        "then",
-        "and",
-        "while",
-        "twice",
-        "run twice",
-        "repeat",
-        "press",
-        "manually",
+    const OPENINGS: &str =
+        "after and check confirm ensure expect manually press repeat then twice verify while";
+    const PHRASES: [&str; 8] = [
         "by hand",
+        "run twice",
         "run manually",
         "run by hand",
         "do not run",
         "don't run",
         "don’t run",
+        "make sure",
     ];
-    const MACHINES: &str = "server machine host device phone vm staging production prod";
+    const MACHINES: &str = "server machine host device phone vm staging production prod windows macos";
     let names_a_machine = |place: &str| {
         place.split(' ').take(4).any(|word| is_one_of(&word.trim_end_matches(',').to_lowercase(), MACHINES))
     };
-    after_any(text, &OPENINGS).is_some()
+    let is_a_count = |(count, unit): (&str, &str)| count.parse::<u32>().is_ok() && unit == "times";
+    OPENINGS.split(' ').chain(PHRASES).any(|opening| after_words(text, opening).is_some())
+        || text.split_once(' ').is_some_and(is_a_count)
         || after_any(text, &["manual step", "manual"]) == Some("")
         || after_any(text, &["on", "run on"]).is_some_and(names_a_machine)
 }
