@@ -47,6 +47,30 @@ fn a_missing_text_is_shown_beside_the_nearest_line() {
 }
 
 #[test]
+fn the_trace_of_a_script_satisfies_no_assert() {
+    let fields = [
+        "Action: `bash -xc ': migrated; echo seeded >&2'`",
+        "Assert: Console contains \"migrated\"",
+        "Assert: stderr contains \"seeded\"",
+        "Assert: Console contains \"+ : migrated\"",
+    ];
+    let result = result_of(&fields, 1);
+    assert_eq!(holds(&result), json!([false, true, true]));
+    assert_eq!(result["execution"]["asserts"][1]["actual"], "seeded");
+}
+
+#[test]
+fn an_absence_that_may_be_only_a_matter_of_spelling_is_left_to_a_person() {
+    let fields = [
+        r"Action: `WHO=somebody; echo $WHO; printf 'E\0R\0R\0'`",
+        "Assert: Console does not contain \"$WHO\"",
+        "Assert: Console does not contain \"ERR\"",
+        "Assert: Console does not contain \"${title}\"",
+    ];
+    assert_eq!(holds(&result_of(&fields, 3)), json!([null, null, true]));
+}
+
+#[test]
 fn colour_codes_and_characters_may_be_split_across_reads() {
     let action =
         r"Action: `printf 'c\033[3'; sleep 0.2; printf '1maf\303'; sleep 0.2; printf '\251\033[0m!\n'`";

@@ -115,6 +115,7 @@ fn a_fence_goes_on_past_a_chore_whose_condition_is_false() {
         "Assert: File exists: out",
         &fence(&["[ -d out ] && rm out", "touch after"]),
         "Assert: Exit code 1",
+        "Assert: File does not exist: after",
         &fence(&["[ -f built ] && echo yes", "touch after"]),
         "Assert: Exit code 1",
         "Assert: File does not exist: after",
@@ -139,6 +140,19 @@ fn a_fence_stops_at_its_first_failure() {
         "Assert: Exit code 1",
         "Assert: File does not exist: after",
     ]);
+}
+
+#[test]
+fn an_exit_code_alone_does_not_approve_a_step_that_stopped_before_its_last_command() {
+    let spans = "Action: `cp gone.json settings.json` then `false`".to_owned();
+    for action in [spans, fence(&["true", "cp gone.json settings.json", "false"])] {
+        let sandbox = Sandbox::with_tasks(&task("T1", &[&action, "Assert: Exit code 1"]));
+        sandbox.run(&["run", "tasks.md"]).exits(3).prints("stopped at `cp gone.json settings.json`");
+    }
+    for last in [&["false"][..], &["false && true", "", "# done"], &["if true; then", "false", "fi"]] {
+        let report = approved(&[&fence(&[&["true"], last].concat()), "Assert: Exit code 1"]);
+        assert!(!report.contains("stopped at"), "{report}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Runs the commands of Setup, Action and Cleanup steps, and says what their exits mean.
 
-use super::asserts::{Complaint, CurlWatch, Response, Shared, Tap, looks_at_files, why_it_never_ran};
+use super::asserts::{Complaint, CurlWatch, Response, Shared, Tap, looks_at_the_shell, why_it_never_ran};
 use super::clock::{seconds, timeout_of};
 use super::shell::{Script, may_assign};
 use super::task::{Progress, Task};
@@ -139,13 +139,29 @@ impl Task<'_> {
             let latest = self.run_script(place, position, script, limits).await?;
             exit = Exit { duration: exit.duration + latest.duration, ..latest };
             if exit.cause != ExitCause::Finished || !exit.status.is_success() {
-                if !is_last {
-                    self.execution.console.notice(place.console_step(), "The rest of this step was not run.");
+                let unfinished = || text.lines().next().filter(|_| !is_last);
+                if let Some(line) = self.shell.stopped_at(&script).or_else(unfinished) {
+                    self.note_early_stop(place, line, exit.status);
                 }
                 break;
             }
         }
         Ok(exit)
+    }
+
+    /// A failure that is expected of the last command is just as well given by one that prepares for it.
+    fn note_early_stop(&self, place: Place, line: &str, status: Status) {
+        let stop = format!("stopped at `{line}`, so the rest of it was not run");
+        self.execution.console.notice(place.console_step(), &format!("This step {stop}."));
+        let Some((index, code)) = place.step().zip(status.code()) else { return };
+        if self.observations.expects_failure_of(index, code) {
+            match self.observations.has_only_exit_conditions_of(index) {
+                true => {
+                    self.execution.doubt(format!("an Action {stop}; move what only prepares into a Setup"))
+                }
+                false => self.execution.warn(Some(index), format!("this Action {stop}")),
+            }
+        }
     }
 
     /// Runs one script, watching for its response if an assert asks about that.
@@ -207,7 +223,7 @@ impl Task<'_> {
         let Place::Step(index) = place else { return true };
         let runs = |step: &Step| step.command().is_some() || step.is_manual();
         self.execution.check.captures != Captures::default()
-            || self.steps[index + 1..].iter().any(|step| runs(step) || looks_at_files(step))
+            || self.steps[index + 1..].iter().any(|step| runs(step) || looks_at_the_shell(step))
             || self.steps[..index].iter().any(|step| step.field == Field::Cleanup)
     }
 

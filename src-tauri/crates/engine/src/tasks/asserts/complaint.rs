@@ -9,17 +9,27 @@ use std::fmt;
 use std::sync::LazyLock;
 
 const DENIED: &str = "Permission denied";
+const UNSET: &str = "unbound variable";
 
-/// Any sign from the step's own bash, or a missing command in a script that it runs, as bash and dash word it.
+/// Any sign from the step's own bash, and a missing program as a script's shell, a wrapper or an interpreter words it.
 /// The unmistakable forms count anywhere in a line, since the output before them may have left one unfinished.
 static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
     let signs = "command not found|syntax error|unexpected EOF|delimited by end-of-file|No such file or directory\
-        |cannot execute|Is a directory|Not a directory";
-    let own = format!(r"(?:^bash: |bash: (?:eval: )?line \d+: ).*(?:{signs}|{DENIED}).*");
-    let in_bash = r"[^ \n]+: line \d+: [^ \n]+: command not found$";
-    let in_dash = r"(?:^[^ \n]+|[^ \n]*sh): \d+: [^ \n]+: not found$";
-    Regex::new(&format!("(?m-u){own}|{in_bash}|{in_dash}")).expect("the pattern is valid")
+        |cannot execute|Is a directory|Not a directory|bad substitution|ambiguous redirect\
+        |(?:integer|integer expression|operator) expected";
+    let forms = [
+        &format!(r"(?:^bash: |bash: (?:eval: )?line \d+: ).*(?:{signs}|{DENIED}|{UNSET}).*"),
+        r"[^ \n]+: line \d+: [^ \n]+: (?:command not found|No such file or directory)$",
+        r"(?:^[^ \n]+|[^ \n]*sh): \d+: [^ \n]+: not found$",
+        r"^(?:\w+: failed to run command|(?:/usr/bin/)?env:|xargs:) [^ \n]+: No such file or directory$",
+        r"^[^ \n]*python[\d.]*: can't open file .*No such file or directory$",
+        r"^Error: Cannot find module '/.*'$",
+    ];
+    Regex::new(&format!("(?m-u){}", forms.join("|"))).expect("the pattern is valid")
 });
+
+/// Every complaint has one of these. Most output has none, and looking is much quicker than the pattern.
+const HINTS: [&str; 4] = ["bash: ", "not found", "No such file", "find module"];
 
 pub(in crate::tasks) struct Complaint(String);
 
@@ -48,8 +58,7 @@ impl Ear {
         if !self.listens_to(stream) {
             return None;
         }
-        // Most output has no such line, and this is much quicker than the pattern.
-        [&b"bash: "[..], b"not found"].iter().find(|sign| memchr::memmem::find(output, sign).is_some())?;
+        HINTS.iter().find(|hint| memchr::memmem::find(output, hint.as_bytes()).is_some())?;
         let mut lines = COMPLAINT.find_iter(output).map(|line| String::from_utf8_lossy(line.as_bytes()));
         lines
             .find(|line| self.minds_a_failed_cd || !line.contains(": cd: "))
@@ -65,7 +74,7 @@ impl Complaint {
 
     /// Whether `status` shows it already. A refused write that fails its command may be what the task is about.
     pub(in crate::tasks) fn is_shown_by(&self, status: Status) -> bool {
-        status.code().and_then(why_it_never_ran).is_some()
+        (status.code().and_then(why_it_never_ran).is_some() && !self.0.contains(UNSET))
             || (self.0.contains(DENIED) && !status.is_success())
     }
 }
@@ -80,7 +89,7 @@ impl fmt::Display for Complaint {
 pub(in crate::tasks) fn why_it_never_ran(code: i32) -> Option<&'static str> {
     match code {
         126 => Some("a command could not be executed"),
-        127 => Some("a command was not found"),
+        127 => Some("a command or a variable was not found"),
         _ => None,
     }
 }

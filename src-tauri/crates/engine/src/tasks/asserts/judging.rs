@@ -79,7 +79,10 @@ impl Task<'_> {
         let mut findings = Vec::new();
         for (place, condition) in conditions(&self.steps[index]).iter().enumerate() {
             findings.push(match files::path_of(condition) {
-                None => self.observations.examine(index, place, condition, &self.execution.console),
+                None => {
+                    let finding = self.observations.examine(index, place, condition, &self.execution.console);
+                    self.unless_about_a_variable(condition, finding)
+                }
                 Some(path) => {
                     let (condition, file, expanded) =
                         (condition.clone(), self.shell.resolve(path), self.shell.expand(path));
@@ -90,6 +93,18 @@ impl Task<'_> {
             });
         }
         findings
+    }
+
+    /// A variable's name is absent from the output even where its value has leaked.
+    fn unless_about_a_variable(&self, condition: &Condition, finding: Finding) -> Finding {
+        match condition {
+            Condition::ConsoleLacks { text, .. }
+                if finding.holds == Some(true) && self.shell.expand(text) != *text =>
+            {
+                Finding::open(format!("{text} was looked for as written: variables are not filled in there"))
+            }
+            _ => finding,
+        }
     }
 
     fn record_findings(&self, index: usize, findings: Vec<Finding>, duration: Duration) -> StepState {

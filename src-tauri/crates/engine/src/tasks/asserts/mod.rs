@@ -96,11 +96,20 @@ impl<'a> Observations<'a> {
 
     /// The `Exit code` conditions about the Action at `step`.
     pub(super) fn exit_conditions_of(&self, step: usize) -> impl Iterator<Item = &'a Condition> {
-        let about_exit = |it: &Condition| matches!(it, Condition::ExitCode { .. } | Condition::ExitNonZero);
         let later = self.conditions_after(step);
         later
-            .filter(move |&(assert, it)| about_exit(it) && self.last_action(assert) == Some(step))
+            .filter(move |&(assert, it)| is_about_exit(it) && self.last_action(assert) == Some(step))
             .map(|(_, it)| it)
+    }
+
+    pub(super) fn expects_failure_of(&self, step: usize, code: i32) -> bool {
+        self.exit_conditions_of(step)
+            .any(|it| [Condition::ExitNonZero, Condition::ExitCode { code }].contains(it))
+    }
+
+    /// Whether nothing but an exit code is asserted of the Action at `step`.
+    pub(super) fn has_only_exit_conditions_of(&self, step: usize) -> bool {
+        self.conditions_after(step).all(|(assert, it)| is_about_exit(it) || !self.sees(assert, step))
     }
 
     fn conditions_after(&self, step: usize) -> impl Iterator<Item = (usize, &'a Condition)> + use<'a> {
@@ -175,11 +184,13 @@ impl<'a> Observations<'a> {
         if !(0..assert).any(|step| self.sees(assert, step)) {
             return Finding::open("no command ran whose output it could see");
         }
-        let (lead, sighting) = match (&search.near_miss, &search.last_line) {
-            (_, None) => return Finding::new(!wanted, "no output"),
+        let (lead, sighting) = match (&search.in_a_trace, &search.near_miss, &search.last_line) {
+            (.., None) => return Finding::new(!wanted, "no output"),
+            (_, Some(_), _) if !wanted => return Finding::open("the output has it in UTF-16"),
             _ if !wanted => return Finding::new(true, "not in the output"),
-            (Some(near_miss), _) => ("not in the output; the nearest line is", near_miss),
-            (None, Some(last)) => ("not in the output, which ends", last),
+            (Some(traced), ..) => ("only in what looks like a script's trace", traced),
+            (_, Some(near_miss), _) => ("not in the output; the nearest line is", near_miss),
+            (.., Some(last)) => ("not in the output, which ends", last),
         };
         let shown = sighting.show(&redactor);
         Finding { spot: Some(shown.spot), ..Finding::new(false, format!("{lead}: {}", shown.line)) }
@@ -193,9 +204,16 @@ fn conditions(step: &Step) -> &[Condition] {
     }
 }
 
+fn is_about_exit(condition: &Condition) -> bool {
+    matches!(condition, Condition::ExitCode { .. } | Condition::ExitNonZero)
+}
+
 /// Whether `step` may depend on the shell's directory or variables.
-pub(super) fn looks_at_files(step: &Step) -> bool {
-    conditions(step).iter().any(|condition| files::path_of(condition).is_some())
+pub(super) fn looks_at_the_shell(step: &Step) -> bool {
+    conditions(step).iter().any(|condition| match condition {
+        Condition::ConsoleLacks { text, .. } => text.contains('$'),
+        _ => files::path_of(condition).is_some(),
+    })
 }
 
 fn expectation(condition: &Condition) -> String {

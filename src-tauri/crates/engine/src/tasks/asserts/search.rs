@@ -43,10 +43,14 @@ pub(super) struct Search {
     /// Or why the search cannot be trusted.
     needle: Result<Needle, String>,
     pub found: Option<Sighting>,
-    /// Until it is found: the first line with the longest word of the text, and the last line of all.
+    /// These tell more while it is not found.
+    pub in_a_trace: Option<Sighting>,
     pub near_miss: Option<Sighting>,
     pub last_line: Option<Sighting>,
-    longest_word: Option<Finder<'static>>,
+    /// What makes a near miss: the longest word of a wanted text, or an unwanted one as UTF-16 spells it.
+    likeness: Option<Finder<'static>>,
+    /// A script's `set -x` prints a command's own text, which must not satisfy an assert.
+    skips_traces: bool,
 }
 
 impl Search {
@@ -60,13 +64,25 @@ impl Search {
             }
             _ => return None,
         };
-        let longest_word = match condition {
+        let (likeness, skips_traces) = match condition {
             Condition::ConsoleContains { text, .. } => {
-                longest_word(text).map(|it| Finder::new(it).into_owned())
+                (longest_word(text).map(Vec::from), !text.starts_with('+'))
             }
-            _ => None,
+            Condition::ConsoleLacks { text, .. } => (Some(in_utf16(text)), false),
+            _ => (None, false),
         };
-        Some(Self { streams: *streams, needle, found: None, near_miss: None, last_line: None, longest_word })
+        let likeness = likeness.map(|it| Finder::new(&it).into_owned());
+        let (found, in_a_trace, near_miss, last_line) = Default::default();
+        Some(Self {
+            streams: *streams,
+            needle,
+            found,
+            in_a_trace,
+            near_miss,
+            last_line,
+            likeness,
+            skips_traces,
+        })
     }
 
     pub(super) fn problem(&self) -> Option<&str> {
@@ -84,7 +100,14 @@ impl Search {
             return;
         }
         let sighting = match &self.needle {
-            Ok(Needle::Text(finder)) => find_text(finder, passage),
+            Ok(Needle::Text(finder)) if self.skips_traces && passage.stream == Stream::Stderr => {
+                let sighting = find_text(finder, passage, |at| !is_in_a_trace(passage.text, at));
+                if sighting.is_none() {
+                    self.in_a_trace = find_text(finder, passage, |_| true).or(self.in_a_trace.take());
+                }
+                sighting
+            }
+            Ok(Needle::Text(finder)) => find_text(finder, passage, |_| true),
             Ok(Needle::Pattern(regex)) => find_pattern(regex, passage).unwrap_or_else(|error| {
                 self.needle = Err(error.to_string());
                 None
@@ -98,7 +121,7 @@ impl Search {
             self.found = Some(sighting);
         }
         if self.found.is_none() && self.near_miss.as_ref().is_none_or(|it| !it.is_whole) {
-            self.near_miss = self.longest_word.as_ref().and_then(|word| find_text(word, passage));
+            self.near_miss = self.likeness.as_ref().and_then(|it| find_text(it, passage, |_| true));
         }
         let end = passage.text.trim_ascii_end().len();
         if self.found.is_none() && end > passage.fresh {
@@ -113,13 +136,27 @@ fn longest_word(text: &str) -> Option<&str> {
     words.rev().max_by_key(|word| word.len()).filter(|word| (3..text.len()).contains(&word.len()))
 }
 
-fn find_text(finder: &Finder<'_>, passage: &Passage<'_>) -> Option<Sighting> {
+/// Without the zero at its end, so that it is found in either order of bytes.
+fn in_utf16(text: &str) -> Vec<u8> {
+    let mut bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    bytes.pop_if(|last| *last == 0);
+    bytes
+}
+
+fn is_in_a_trace(text: &[u8], at: usize) -> bool {
+    let before = &text[at.saturating_sub(SURROUNDINGS)..at];
+    let line = &before[memchr::memrchr(b'\n', before).map_or(0, |end| end + 1)..];
+    line.starts_with(b"+") && line.iter().find(|&&byte| byte != b'+') == Some(&b' ')
+}
+
+fn find_text(finder: &Finder<'_>, passage: &Passage<'_>, counts: impl Fn(usize) -> bool) -> Option<Sighting> {
     let (text, length) = (passage.text, finder.needle().len());
     let from = passage.fresh.saturating_sub(length.saturating_sub(1));
     let joins = |at: usize| {
         at > 0 && text.get(at - 1..=at).is_some_and(|pair| pair.iter().all(u8::is_ascii_alphanumeric))
     };
-    let mut starts = finder.find_iter(&text[from..]).map(|start| from + start).peekable();
+    let mut starts =
+        finder.find_iter(&text[from..]).map(|start| from + start).filter(|&start| counts(start)).peekable();
     let first = *starts.peek()?;
     let alone = starts.find(|&start| !joins(start) && !joins(start + length));
     let start = alone.unwrap_or(first);

@@ -1,9 +1,13 @@
 # Makes the fence in $__countersign_script stop at the first of its commands that fails.
+# The file $__countersign_reached says which that was, by its first and last line.
 # `set -e` alone would go on after `cd missing && make`, so each command also checks the one before it.
+
+export -n __countersign_reached
 
 __countersign_go_on() {
   local status=$?
   [[ $status == 0 || $- != *e* ]] || exit "$status"
+  builtin echo "$1 $2" >|"$__countersign_reached"
   return "$status"
 }
 
@@ -16,15 +20,16 @@ __countersign_is_conditional_chore() {
 }
 
 __countersign_add_checks() {
-  local line lines command= checked= check='{ __countersign_go_on && :; } 77>/dev/null;'
+  local line lines command= check checked= first=1 last=0
   mapfile -t lines <<<"$__countersign_script"
   for line in "${lines[@]}"; do
     command+=$line$'\n'
+    check="{ __countersign_go_on $first $((++last)) && :; } 77>/dev/null;"
     # Bash itself knows where a command ends: only whole ones make a function's body.
     if (eval "__countersign_whole() { :"$'\n'"$command}") 2>/dev/null; then
       checked+="$check $command"
       __countersign_is_conditional_chore "$command" && checked+=$':\n'
-      command=
+      command= first=$((last + 1))
     fi
   done
   __countersign_script=$checked${command:+"$check $command"}

@@ -1,6 +1,7 @@
 //! A task's shell session. Each script gets a bash of its own, which starts where the last one left off,
 //! so that a step can be timed out, call `exit` or `exec`, and leave the next one unharmed.
 
+mod fence;
 mod muted;
 mod script;
 mod state;
@@ -16,10 +17,10 @@ use std::{env, fs, io};
 use trace::{Trace, WithTrace};
 
 const CARRY: &str = include_str!("carry.bash");
-const FENCE: &str = include_str!("fence.bash");
 const LARGEST_SOURCED_FILE: u64 = 1 << 20;
 
 /// One script, and how to run it.
+#[derive(Clone, Copy)]
 pub(super) struct Script<'a> {
     pub text: &'a str,
     /// It stops at the first of its commands that fails.
@@ -132,6 +133,11 @@ impl<'a> Shell<'a> {
         self.muted_file.as_deref().is_some_and(Path::exists)
     }
 
+    /// The command at which `script`, which has just ended, left the rest of its fence undone.
+    pub(super) fn stopped_at<'s>(&self, script: &Script<'s>) -> Option<&'s str> {
+        fence::stopped_at(script.text, &script.fenced.then(|| self.scratch_file("reached"))?.ok()?)
+    }
+
     fn trace_for(&self, script: &Script<'_>) -> io::Result<Option<Trace>> {
         let sourced = self.sourced_text(script.text, script.directory);
         let is_asked_for = [script.text, &sourced].into_iter().any(trace::is_used_by);
@@ -179,8 +185,11 @@ impl<'a> Shell<'a> {
         let mut own =
             vec![("__countersign_script", OsString::from(script.text)), ("PWD", directory.clone().into())];
         let (carry, fence) =
-            (if script.carries { CARRY } else { "" }, if script.fenced { FENCE } else { "" });
+            (if script.carries { CARRY } else { "" }, if script.fenced { fence::PRELUDE } else { "" });
         let mut prelude = [&self.state.definitions, carry.as_bytes(), fence.as_bytes()].concat();
+        if script.fenced {
+            own.push((fence::VARIABLE, self.scratch_file("reached")?.into()));
+        }
         if let Some(file) = &self.muted_file {
             own.push((muted::VARIABLE, file.into()));
             prelude.extend_from_slice(muted::WATCH.as_bytes());
