@@ -113,9 +113,8 @@ impl Desk {
         let scope = self.working_scope()?;
         // She can review while the project's files cannot be read, and the board says why they cannot.
         let Ok(found) = self.checks_in(&scope) else { return Ok(Vec::new()) };
-        let checks = found.checks();
         let (mut stopped, mut watched) = (Vec::new(), WatchedFiles::new());
-        for check in checks.filter(|check| abandoned.contains(&check.key)) {
+        for check in found.checks().filter(|check| abandoned.contains(&check.key)) {
             let row = self.board_row(check, &scope, &mut watched)?;
             if (row.state, row.next) == (GateState::Waiting, Some(NextStep::Test)) {
                 stopped.push(StoppedCheck { key: row.key, file: check.file.clone(), frozen: row.frozen });
