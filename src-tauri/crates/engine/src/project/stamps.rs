@@ -8,8 +8,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-/// When each of a snapshot's files last changed. None for one that was not there.
-pub(crate) struct Stamps(Vec<(PathBuf, Option<SystemTime>)>);
+pub(crate) struct Stamps {
+    /// When each of a snapshot's files last changed. None for one that was not there.
+    files: Vec<(PathBuf, Option<SystemTime>)>,
+    /// What it took to read them, and so about what it takes to compare them.
+    pub(crate) cost: Duration,
+}
 
 impl Project {
     pub(crate) fn stamped_snapshot(&self) -> (SourceState, Stamps) {
@@ -24,7 +28,7 @@ impl Project {
                 found => stamps.push((file, found.map(changed_at).filter(|at| !meanwhile.contains(at)))),
             }
         }
-        (source, Stamps(stamps))
+        (source, Stamps { files: stamps, cost: meanwhile.end.elapsed().unwrap_or_default() })
     }
 }
 
@@ -32,7 +36,7 @@ impl Stamps {
     /// The files that have been written to, replaced, removed or put back since.
     pub(crate) fn touched(&self) -> impl Iterator<Item = &Path> {
         let touched =
-            self.0.iter().filter(|(file, then)| file.symlink_metadata().ok().map(changed_at) != *then);
+            self.files.iter().filter(|(file, then)| file.symlink_metadata().ok().map(changed_at) != *then);
         touched.map(|(file, _)| file.as_path())
     }
 }

@@ -40,6 +40,7 @@ impl SourceWatch {
         rewritten: GlobSet,
     ) -> Self {
         Self {
+            next_look: Instant::now() + stamps.cost * REST,
             project,
             journal,
             source,
@@ -49,7 +50,6 @@ impl SourceWatch {
             excused: HashSet::new(),
             running: Vec::new(),
             ended: Vec::new(),
-            next_look: Instant::now(),
         }
     }
 
