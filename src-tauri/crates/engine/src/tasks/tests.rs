@@ -153,7 +153,7 @@ const PLAN: &str = "# Refunds\n\nStart with `echo shop is up`, then `echo tills 
 /// Opens the one case of [`PLAN`].
 async fn open_case(desk: &Desk) -> (AttemptId, PlanProse) {
     std::fs::write(desk.project().root().join("plan.md"), PLAN).unwrap();
-    let jobs = desk.project().load("plan.md").unwrap().jobs;
+    let jobs = desk.project().load("plan.md").unwrap().checks;
     let case =
         desk.start(jobs, RunOptions::new(Launcher::Window)).unwrap().finished().await.unwrap().remove(0);
     let (file, key) = (case.check.file.clone(), case.check.key.clone());
