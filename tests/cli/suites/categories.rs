@@ -135,7 +135,7 @@ fn a_test_that_a_configured_command_names_is_not_detected_again() {
 #[test]
 fn tests_that_no_runner_takes_are_listed_and_prose_in_a_fence_is_no_doctest() {
     let sandbox = project(&[
-        ("src/test/CartTest.java", ""),
+        ("src/test/CartTest.java", "@Test void adds() {}"),
         ("Cargo.toml", "[package]\nname = 'shop'\n[[test]]\nname = 'e2e'\nrequired-features = ['db']\n"),
         ("tests/e2e.rs", ""),
         ("src/lib.rs", "//! ```text\n//! A drawing\n//! ```\n"),
@@ -153,7 +153,7 @@ fn tests_are_found_as_their_runners_would_find_them() {
         ("t/bats-e2e/buys.bats", ""),
         ("t/bats-assert/perf/own.bats", ""),
         (".pytest.ini", "[pytest]\npython_files = check_*.py\n"),
-        ("integration/check_api.py", ""),
+        ("integration/check_api.py", "def test_api(): pass"),
     ]);
     assert_eq!(planned(&sandbox, "test_request: all"), ["integration e2e", ""]);
 }

@@ -226,3 +226,65 @@ fn playwright_is_e2e_and_its_screenshots_become_evidence() {
     sandbox.write("specs/broken.spec.js", format!("{import}{BROKEN}"));
     sandbox.run(&["suite"]).exits(2).prints("TASK_ERROR: agent_error").prints("no-such-module");
 }
+
+#[track_caller]
+fn assert_all_is_well(sandbox: &Sandbox, passed: u64) {
+    let summary = suite(sandbox, &[]).exits(0).json();
+    assert_eq!((&summary["total_pass"], left_out(&summary)), (&passed.into(), String::new()));
+    assert_eq!(gate(sandbox), ["unit approved"]);
+}
+
+#[test]
+fn helpers_shared_suites_and_built_copies_beside_jests_tests_need_nobody() {
+    let sandbox = node_project(
+        r#"{"jest": {"testRegex": "src/.*\\.test\\.js$"}}"#,
+        &[
+            ("src/__tests__/a.test.js", &format!("require('./shared')\nrequire('./behaves')()\n{PASSING}")),
+            ("src/__tests__/shared.js", PASSING),
+            ("src/__tests__/behaves.js", &format!("module.exports = () => {{\n  {PASSING}}}")),
+            ("src/__tests__/setup.js", "beforeEach(() => {})"),
+            ("src/__tests__/__mocks__/fs.js", SHOP),
+            ("src/__tests__/integration/helpers.js", SHOP),
+            ("dist/__tests__/a.test.js", PASSING),
+            ("api/openapi.spec.js", "module.exports = {}"),
+        ],
+    );
+    assert_all_is_well(&sandbox, 3);
+
+    sandbox.write("lib/__tests__/a.test.js", FAILING);
+    sandbox.write("src/__tests__/table.js", format!("for (const _ of [1]) {{\n  {FAILING}}}"));
+    assert_eq!(
+        left_out(&suite(&sandbox, &[]).exits(0).json()),
+        "lib/__tests__/a.test.js, src/__tests__/table.js"
+    );
+    assert_eq!(gate(&sandbox), ["unit waiting"]);
+}
+
+#[test]
+fn benchmarks_tests_of_types_and_a_shared_suite_beside_vitests_tests_need_nobody() {
+    let passing = format!("import {{ test }} from 'vitest'\n{PASSING}");
+    let sandbox = node_project(
+        r#"{"type": "module", "devDependencies": {"vitest": "4"}}"#,
+        &[
+            ("src/a.test.ts", "import '../test/shared.js'\n"),
+            ("test/shared.ts", &passing),
+            ("src/a.test-d.ts", &passing),
+            ("test/a.bench.ts", "describe('sort', () => { bench('quick', () => {}) })"),
+        ],
+    );
+    assert_all_is_well(&sandbox, 1);
+}
+
+#[test]
+fn node_is_given_no_file_of_another_tool() {
+    let sandbox = project(&[
+        ("package.json", r#"{"scripts": {"test": "node --test test/*.js"}}"#),
+        ("test/a.js", &format!("const test = require('../own')\n{PASSING}")),
+        ("own.js", "module.exports = require('node:test')"),
+        ("test/types/a.tst.ts", &format!("import {{ test }} from 'tstyche'\n{PASSING}")),
+    ]);
+    assert_all_is_well(&sandbox, 1);
+
+    sandbox.write("cypress/a.cy.js", "it('buys', () => cy.visit())");
+    assert_eq!(left_out(&suite(&sandbox, &[]).exits(0).json()), "cypress/a.cy.js");
+}

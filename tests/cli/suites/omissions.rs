@@ -77,3 +77,59 @@ fn a_go_test_behind_a_tag_needs_a_person_and_one_for_another_platform_does_not()
     suite(&sandbox, &[]).exits(0);
     sandbox.run(&["gate"]).exits(3).prints("nothing ran pg_test.go (passed over");
 }
+
+/// The files that a dry run lists as left out.
+fn foreseen(files: &[(&str, &str)]) -> String {
+    let plan = suite(&project(files), &["--dry-run"]).exits(0).json();
+    let entries = plan["left_out"].as_array().unwrap().iter();
+    entries.map(|entry| entry["what"].as_str().unwrap()).collect::<Vec<_>>().join(", ")
+}
+
+#[test]
+fn rust_tests_behind_a_feature_or_in_no_module_are_listed() {
+    const TEST: &str = "#[test]\nfn it() {}\n";
+    let behind = |condition: &str| format!("#![cfg({condition})]\n{TEST}");
+    let manifest = "[package]\nname = 'shop'\n[features]\ndefault = ['full']\nfull = ['std']\n\
+        [dev-dependencies]\nshop = { path = '.', features = [\"mock\"] }\n";
+    let files = [
+        ("Cargo.toml", manifest),
+        ("tests/serde.rs", &behind(r#"all(unix, feature = "serde")"#)),
+        ("tests/std.rs", &behind(r#"any(feature = "std", feature = "serde")"#)),
+        ("tests/plain.rs", &behind(r#"not(feature = "serde")"#)),
+        ("tests/mock.rs", &behind(r#"feature = "mock""#)),
+        ("tests/all.rs", "mod api;\nmod inline { mod deep; }\nfn ui() { fails(\"tests/ui/*.rs\") }"),
+        ("tests/api/mod.rs", "mod orders;"),
+        ("tests/api/orders.rs", "mod refunds;"),
+        ("tests/api/orders/refunds.rs", TEST),
+        ("tests/api/users.rs", TEST),
+        ("tests/inline/deep.rs", TEST),
+        ("tests/ui/bad.rs", TEST),
+    ];
+    assert_eq!(foreseen(&files), "tests/serde.rs, tests/api/users.rs");
+}
+
+#[test]
+fn tests_of_other_kinds_in_a_test_folder_are_listed_and_what_serves_them_is_not() {
+    let tests = [
+        ("tests/test-b.sh", "exit 1"),
+        ("tests/c.test.sh", "exit 1"),
+        ("tests/test_d.bash", "exit 1"),
+        ("spec/a_spec.sh", "It 'adds'\nEnd"),
+        ("tests/cart.cpp", "TEST(Cart, Adds) {}"),
+        ("tests/a_test.c", "int main() { return 1; }"),
+        ("t/a.t", "use Test::More;"),
+    ];
+    let others = [
+        ("tests/test_a.sh", ". ./test-setup.sh"),
+        ("tests/test-setup.sh", "cd /"),
+        ("tests/test_helper.bash", "load() { :; }"),
+        ("tests/run-tests.sh", "bats ."),
+        ("scripts/test-all.sh", "bats ."),
+        ("tests/server.c", "int main() {}"),
+        ("tests/data/input.py", "def test_it(): pass"),
+        ("src/AbTest.java", "class AbTest {}"),
+    ];
+    for test in tests {
+        assert_eq!(foreseen(&[&others[..], &[test]].concat()), test.0);
+    }
+}

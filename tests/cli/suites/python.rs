@@ -161,3 +161,38 @@ fn only_the_tests_that_pytest_was_not_told_to_ignore_need_a_person() {
     suite(&sandbox, &[]).exits(0);
     sandbox.run(&["gate"]).exits(3).prints("nothing ran app/tests.py (");
 }
+
+#[test]
+fn helpers_library_code_templates_and_copies_need_nobody_and_testpaths_is_a_choice() {
+    let passes = "def test_it(): pass\n";
+    let sandbox = python_project(&[
+        ("pytest.ini", "[pytest]\ntestpaths = tests\n"),
+        ("tests/test_a.py", passes),
+        ("tests/conftest.py", "import pytest\n@pytest.fixture\ndef test_client(): assert 1\n"),
+        ("tests/integration/test_helpers.py", "def build(): pass\n"),
+        ("src/shop/ab_test.py", "def test_statistic(a, b): return a - b\n"),
+        ("src/shop/tests.py", "def test_odd(value): return value % 2\n"),
+        ("template/{{cookiecutter.name}}/tests/test_x.py", passes),
+        ("build/lib/tests/test_a.py", passes),
+        ("docs/test_guide.py", passes),
+    ]);
+    sandbox.run(&["suite"]).exits(0).prints("PASS\nLEFT_OUT: docs/test_guide.py (outside the testpaths");
+    assert_eq!(gate(&sandbox), ["unit approved"]);
+}
+
+#[test]
+fn any_module_in_a_test_folder_counts_unless_a_collected_test_imports_it() {
+    let case = "import unittest\nclass Case(unittest.TestCase):\n    def test_it(self): pass\n";
+    let sandbox = python_project(&[
+        ("tests/__init__.py", ""),
+        ("tests/test_a.py", "from tests import mixins\nclass TestA(mixins.Case): pass\n"),
+        ("tests/mixins.py", "from .base import (\n    Case,\n)\n"),
+        ("tests/base.py", case),
+        ("tests/cart.py", "def test_it(client): assert 0\n"),
+        ("app/tests/__init__.py", case),
+        ("app/tests/models.py", case),
+    ]);
+    let summary = suite(&sandbox, &[]).exits(0).json();
+    assert_eq!(left_out(&summary), "app/tests/__init__.py, app/tests/models.py, tests/cart.py");
+    assert_eq!(gate(&sandbox), ["unit waiting"]);
+}

@@ -1,14 +1,15 @@
 //! Which files are tests, which runner takes each, and the category that it falls into.
 
 use super::call::Call;
-use super::omission::{LeftOut, Omission};
+use super::echoes::Echoes;
+use super::omission::{LeftOut, Omission, by_reason};
 use super::runners::{Batch, Found, RUNNERS, unclaimed};
 use super::settings::SuiteSettings;
 use super::tree::{Tree, below, file_name, folders_above, join};
 use crate::project::SETTINGS_FILE;
 use countersign_model::suite::{Claims, STANDARD_CATEGORIES, UNIT, standard_category};
 use globset::{GlobBuilder, GlobSet};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// Other people's code, and build output.
 const FOREIGN_FOLDERS: &[&str] = &["vendor", "third_party", "third-party", "site-packages", "venv", "target"];
@@ -34,6 +35,8 @@ pub(super) struct Detection<'a> {
     pub(super) files: Vec<TestFile>,
     /// Files that look like tests, and that neither a runner nor a configured command can have taken.
     unclaimed: Vec<(Omission, &'a str)>,
+    /// What it means if a runner turns out not to take a file. Nothing, for one with no test of its own.
+    pub(super) absences: HashMap<String, Omission>,
 }
 
 /// What narrows a detection.
@@ -78,7 +81,7 @@ impl<'a> Detection<'a> {
             } else if file.is_stray(tree) {
                 Some(Omission::AmongFixtures)
             } else if RUNNERS[file.runner].passes_over(tree, file) {
-                Some(if file.is_ignored() { Omission::Ignored } else { Omission::PassedOver })
+                Some(file.absence())
             } else if !filters.patterns.is_empty() && !filters.patterns.is_match(&file.path) {
                 Some(Omission::Unmatched)
             } else {
@@ -86,22 +89,22 @@ impl<'a> Detection<'a> {
             };
         }
         settle_doubts(&mut files);
+        let echoes = Echoes::of(tree, &files);
+        let missable = files.iter().filter(|file| !file.found.is_hollow && !echoes.has(&file.path));
+        let absences = missable.map(|file| (file.path.clone(), file.absence())).collect();
         let unclaimed = candidates
             .filter(|path| configured.is_empty() && files.binary_search_by(|it| it.path.cmp(path)).is_err())
             .filter_map(|path| Some((unclaimed(tree, path)?, path.as_str())))
             .filter(|(_, path)| !is_foreign(tree, path, path) && !filters.excluded.is_match(path))
+            .filter(|(_, path)| !echoes.has(path))
             .collect();
-        Self { tree, files, unclaimed }
+        Self { tree, files, unclaimed, absences }
     }
 
     /// The files that do not run, by the reason for it.
     pub(super) fn left_out(&self) -> Vec<LeftOut> {
         let left_out = self.files.iter().filter_map(|file| Some((file.left_out?, file.path.as_str())));
-        let mut omissions: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for (omission, path) in left_out.chain(self.unclaimed.iter().copied()) {
-            omissions.entry(omission).or_default().push(path);
-        }
-        omissions.into_iter().filter_map(|(omission, files)| omission.of(&files)).collect()
+        by_reason(left_out.chain(self.unclaimed.iter().copied()))
     }
 
     pub(super) fn categories(&self) -> BTreeSet<&String> {
@@ -132,14 +135,17 @@ impl<'a> Detection<'a> {
 }
 
 /// A category with only doubtful files might have no test to run, so these go to their runner's [`heir`].
+/// Hollow files of a runner that has none go to the project's.
 fn settle_doubts(files: &mut [TestFile]) {
     let group = |file: &TestFile| (file.runner, file.found.directory.clone());
     let mut sure: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
     for file in files.iter().filter(|file| file.left_out.is_none() && !file.found.is_doubtful) {
         sure.entry(group(file)).or_default().insert(file.category.clone());
     }
+    let all: BTreeSet<_> = sure.values().flatten().cloned().collect();
     for file in files.iter_mut().filter(|file| file.found.is_doubtful) {
-        let others = sure.get(&group(file)).filter(|categories| !categories.contains(&file.category));
+        let others = sure.get(&group(file)).or(file.found.is_hollow.then_some(&all));
+        let others = others.filter(|categories| !categories.contains(&file.category));
         if let Some(heir) = others.and_then(heir) {
             file.category.clone_from(heir);
         }
@@ -154,8 +160,9 @@ pub(super) fn heir<'c>(categories: impl IntoIterator<Item = &'c String>) -> Opti
 
 impl TestFile {
     fn at(tree: &Tree, path: &str, claims: &Claims) -> Option<Self> {
-        let (runner, found) =
+        let (runner, mut found) =
             RUNNERS.iter().enumerate().find_map(|(at, it)| Some((at, it.find(tree, path)?)))?;
+        found.is_doubtful |= found.is_hollow;
         let by_path = || match &found.target {
             Some(target) => claims.of_path(target),
             // A package called `billing-integration` has unit tests like any other.
@@ -193,15 +200,14 @@ impl TestFile {
         !found.is_configured
             && !found.is_doubtful
             && is_within(path, FIXTURE_FOLDERS)
-            && !is_within(path, FOREIGN_FOLDERS)
-            && !is_within(path, DATA_FOLDERS)
+            && !is_never_for_tests(path)
             && !is_in_another_project(tree, path)
-            && RUNNERS[self.runner].holds_a_test(tree, path)
     }
 
-    /// Whether the project means it, if its runner passes it over.
-    pub(super) fn is_ignored(&self) -> bool {
-        self.found.is_ignored || is_not_for_tests(&self.path)
+    /// Why it does not run, if its runner passes it over.
+    fn absence(&self) -> Omission {
+        let is_meant = self.found.is_ignored || is_not_for_tests(&self.path);
+        if is_meant { Omission::Ignored } else { Omission::PassedOver }
     }
 }
 
@@ -211,7 +217,12 @@ fn is_foreign(tree: &Tree, path: &str, scope: &str) -> bool {
 }
 
 fn is_not_for_tests(path: &str) -> bool {
-    [FOREIGN_FOLDERS, DATA_FOLDERS, FIXTURE_FOLDERS].iter().any(|folders| is_within(path, folders))
+    is_never_for_tests(path) || is_within(path, FIXTURE_FOLDERS)
+}
+
+/// Braces in a path mark a project's template.
+fn is_never_for_tests(path: &str) -> bool {
+    is_within(path, FOREIGN_FOLDERS) || is_within(path, DATA_FOLDERS) || path.contains("{{")
 }
 
 fn is_in_another_project(tree: &Tree, path: &str) -> bool {

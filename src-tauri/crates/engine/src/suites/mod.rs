@@ -9,6 +9,7 @@ mod call;
 mod category;
 mod coordinator;
 mod detect;
+mod echoes;
 mod gather;
 mod ingest;
 mod omission;

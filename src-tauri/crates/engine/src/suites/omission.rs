@@ -1,6 +1,7 @@
 //! Tests that do not run, and how that is said.
 
 use serde::Serialize;
+use std::collections::BTreeMap;
 use std::fmt;
 use ts_rs::TS;
 
@@ -16,9 +17,10 @@ pub(super) enum Omission {
     Excluded,
     Configured,
     Unmatched,
-    Ignored,
+    OutsideTestPaths,
     AmongFixtures,
     PassedOver,
+    Ignored,
     NoRunner,
 }
 
@@ -34,16 +36,15 @@ pub struct LeftOut {
 }
 
 impl Omission {
-    /// None if there are no `files`.
-    pub(super) fn of(self, files: &[impl AsRef<str>]) -> Option<LeftOut> {
-        let named: Vec<_> = files.iter().take(FILES_NAMED).map(AsRef::as_ref).collect();
+    fn of(self, files: &[&str]) -> LeftOut {
+        let named = &files[..files.len().min(FILES_NAMED)];
         let what = match files.len() - named.len() {
             0 => named.join(", "),
             more => format!("{} and {more} more", named.join(", ")),
         };
         let cause = self.cause();
         let reason = if self.is_chosen() { cause.to_owned() } else { format!("{cause}; {WAY_OUT}") };
-        (!files.is_empty()).then_some(LeftOut { what, reason, omission: Some(self) })
+        LeftOut { what, reason, omission: Some(self) }
     }
 
     /// Whether the project or the request has said that these are not to run.
@@ -53,11 +54,12 @@ impl Omission {
 
     fn cause(self) -> &'static str {
         match self {
-            Self::NotThisProjects => "in a fixture, a vendored folder or another project",
+            Self::NotThisProjects => "in a fixture, a template, a vendored folder or another project",
             Self::Excluded => "excluded in countersign.toml",
             Self::Configured => "left to a command in countersign.toml",
             Self::Unmatched => "matched by none of the request's patterns",
             Self::Ignored => "their runner is set to ignore them here",
+            Self::OutsideTestPaths => "outside the testpaths of pytest's configuration",
             Self::AmongFixtures => "among fixtures, where a test may be only a sample",
             Self::PassedOver => "passed over by their runner as it is set up",
             Self::NoRunner => "no runner is known for these",
@@ -70,6 +72,13 @@ impl LeftOut {
     pub(super) fn is_by_request(&self) -> bool {
         matches!(self.omission, None | Some(Omission::Unmatched))
     }
+}
+
+/// One entry for each reason.
+pub(super) fn by_reason<'a>(files: impl Iterator<Item = (Omission, &'a str)>) -> Vec<LeftOut> {
+    let mut omissions: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    files.for_each(|(omission, path)| omissions.entry(omission).or_default().push(path));
+    omissions.into_iter().map(|(omission, files)| omission.of(&files)).collect()
 }
 
 /// Why a pass needs a person. None if all that is `left_out` was meant to be.

@@ -4,7 +4,7 @@ use super::attempt::CategoryRunner;
 use super::barrier::Barrier;
 use super::category::Category;
 use super::detect::{Detection, Filters, heir, patterns};
-use super::omission::{LeftOut, Omission};
+use super::omission::{LeftOut, Omission, by_reason};
 use super::result_file;
 use super::settings::SuiteSettings;
 use super::tree::Tree;
@@ -14,7 +14,7 @@ use crate::{Job, Project, Result, Source};
 use countersign_model::suite::*;
 use countersign_model::{Attempt, Check, CheckKind, Diagnostic};
 use serde::Serialize;
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use ts_rs::TS;
@@ -25,8 +25,8 @@ pub struct SuitePlan {
     pub(super) left_out: Vec<LeftOut>,
     /// They are left out of coverage, which is about the code under test.
     pub(super) test_files: HashSet<String>,
-    /// The test files that are meant to be left out, should their runner pass them over.
-    ignored: HashSet<String>,
+    /// What to say of a test file, should its runner pass it over.
+    absences: HashMap<String, Omission>,
     /// The category that answers for the tests that fall into none, so that a person is asked only once.
     pub(super) heir: Option<String>,
     pub(super) barrier: Barrier,
@@ -113,9 +113,8 @@ impl Project {
         let parts = names.iter().zip(paths).map(part).collect();
         let test_files = detection.files.iter().filter(|file| !file.found.is_source);
         let test_files = test_files.map(|file| file.path.clone()).collect();
-        let ignored = detection.files.iter().filter(|file| file.is_ignored());
-        let (ignored, heir) = (ignored.map(|file| file.path.clone()).collect(), heir(&known).cloned());
-        Ok(SuitePlan { request, parts, left_out, test_files, ignored, heir, barrier: Barrier::default() })
+        let (absences, heir) = (detection.absences, heir(&known).cloned());
+        Ok(SuitePlan { request, parts, left_out, test_files, absences, heir, barrier: Barrier::default() })
     }
 }
 
@@ -183,8 +182,7 @@ impl SuitePlan {
 
     /// What to say of the `files` that their runners turned out not to take.
     pub(super) fn passed_over(&self, files: &[String]) -> Vec<LeftOut> {
-        let (ignored, others): (Vec<_>, Vec<_>) = files.iter().partition(|file| self.ignored.contains(*file));
-        Omission::PassedOver.of(&others).into_iter().chain(Omission::Ignored.of(&ignored)).collect()
+        by_reason(files.iter().filter_map(|file| Some((*self.absences.get(file)?, file.as_str()))))
     }
 
     pub(super) fn source(self: Arc<Self>) -> Source {

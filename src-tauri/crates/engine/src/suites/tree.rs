@@ -28,9 +28,9 @@ impl<'a> Tree<'a> {
         self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
     }
 
-    pub(super) fn starting_with(&self, prefix: &str) -> impl Iterator<Item = &String> {
+    pub(super) fn starting_with(&self, prefix: &str) -> std::slice::Iter<'a, String> {
         let rest = &self.files[self.files.partition_point(|file| file.as_str() < prefix)..];
-        rest.iter().take_while(move |file| file.starts_with(prefix))
+        rest[..rest.partition_point(|file| file.starts_with(prefix))].iter()
     }
 
     /// Empty if it cannot be read. Its runner will say why.
@@ -88,6 +88,15 @@ pub(super) fn below<'p>(directory: &str, path: &'p str) -> Option<&'p str> {
 
 pub(super) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+pub(super) fn extension(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// Where `path` leads from `folder`.
+pub(super) fn resolve(folder: &str, path: &str) -> String {
+    normalised(&Path::new(folder).join(path)).to_string_lossy().into_owned()
 }
 
 /// Without `.` and `..`. It looks at no file.

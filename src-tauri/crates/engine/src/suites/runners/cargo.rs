@@ -1,17 +1,17 @@
 //! `cargo test`. The tests in a package's sources are unit tests, and each test target goes by its name.
 
+use super::cargo_features::{Features, is_asked_for, is_switched_off};
 use super::{Batch, Found, TestRunner, pattern};
 use crate::suites::call::{Call, Expect, words};
 use crate::suites::detect::TestFile;
-use crate::suites::tree::{Tree, below, folders_above, join, normalised};
+use crate::suites::tree::{Tree, below, folders_above, join, resolve};
 use countersign_model::suite::{INTEGRATION, UNIT};
 use regex::Regex;
 use serde::Deserialize;
 use std::collections::BTreeSet;
-use std::path::Path;
 use std::sync::LazyLock;
 
-const MANIFEST: &str = "Cargo.toml";
+pub(super) const MANIFEST: &str = "Cargo.toml";
 /// The target of the tests in a package's sources. No test target can have this name.
 const SOURCES: &str = "unit/";
 
@@ -29,12 +29,6 @@ struct Manifest {
     lib: Option<Target>,
     test: Vec<Target>,
     features: Features,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Features {
-    default: Vec<String>,
 }
 
 #[derive(Default, Deserialize)]
@@ -78,11 +72,12 @@ impl TestRunner for Cargo {
         Some(Found { target: Some(target), is_ignored, is_source: true, fallback, ..found })
     }
 
-    /// Plain `cargo test` passes these over, and naming one would be an error.
+    /// Plain `cargo test` passes these over or finds them empty, and naming one may be an error.
     fn passes_over(&self, tree: &Tree, file: &TestFile) -> bool {
-        declared_target(tree, &file.path).is_some_and(|(target, defaults)| {
-            target.test == Some(false) || target.required_features.iter().any(|it| !defaults.contains(it))
-        })
+        let is_off = declared_target(tree, &file.path).is_some_and(|(target, features)| {
+            target.test == Some(false) || target.required_features.iter().any(|it| !features.is_default(it))
+        });
+        is_off || (file.found.target.as_deref() != Some(SOURCES) && waits_for_a_feature(tree, &file.path))
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
@@ -109,6 +104,13 @@ impl TestRunner for Cargo {
         }
         calls
     }
+}
+
+fn waits_for_a_feature(tree: &Tree, path: &str) -> bool {
+    let Manifest { package, features, .. } =
+        Manifest::of(tree, tree.nearest(path, &[MANIFEST]).unwrap_or_default());
+    let package = package.unwrap_or_default().name;
+    is_switched_off(&tree.text(path), |it| features.is_default(it) || is_asked_for(tree, &package, it))
 }
 
 /// A unit category with nothing to run would fail the suite, so a fence of plain text does not count.
@@ -147,8 +149,8 @@ fn test_target(tree: &Tree, path: &str) -> Option<String> {
     declared_target(tree, path).map(|(target, _)| target.name).or_else(by_place)
 }
 
-/// The `[[test]]` for `path`, and its package's default features. A manifest may point outside its own folder.
-fn declared_target(tree: &Tree, path: &str) -> Option<(Target, Vec<String>)> {
+/// The `[[test]]` for `path`, and its package's features. A manifest may point outside its own folder.
+fn declared_target(tree: &Tree, path: &str) -> Option<(Target, Features)> {
     if below(tree.nearest(path, &[MANIFEST])?, path)?.starts_with("src/") {
         return None;
     }
@@ -158,17 +160,13 @@ fn declared_target(tree: &Tree, path: &str) -> Option<(Target, Vec<String>)> {
                 || name_by_place(folder, path) == Some(target.name.as_str())
         };
         let Manifest { test, features, .. } = Manifest::of(tree, folder);
-        Some((test.into_iter().find(is_it)?, features.default))
+        Some((test.into_iter().find(is_it)?, features))
     })
 }
 
 fn name_by_place<'p>(package: &str, path: &'p str) -> Option<&'p str> {
     let inner = below(package, path)?.strip_prefix("tests/")?;
     inner.strip_suffix("/main.rs").or(inner.strip_suffix(".rs")).filter(|name| !name.contains('/'))
-}
-
-fn resolve(folder: &str, path: &str) -> String {
-    normalised(&Path::new(folder).join(path)).to_string_lossy().into_owned()
 }
 
 fn workspace_of<'p>(tree: &Tree, package: &'p str) -> &'p str {

@@ -13,8 +13,18 @@ pub(super) const ROLL_REPORTER: (&str, &str) = ("roll.mjs", include_str!("roll_r
 
 static TEST_WORD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?:^|[/._-])(?:tests?|specs?|e2e|integration|cy)[/._-]|(?:Test|Spec)\."));
-static TEST_CALL: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^(?:describe|test|it)(?:\.(?:describe|each|concurrent|serial))*\("));
+static TEST_CALL: LazyLock<Regex> = LazyLock::new(|| {
+    let start = r"(?:await |Deno\.|QUnit\.|t\.)?(?:describe|suite|test|it|\w+Tester\.run)";
+    pattern(&format!(r"(?m)^{start}(?:\.(?:describe|each|for|only|concurrent|serial))*[(`]"))
+});
+/// In a loop, or in a function. One that is exported leaves its tests to the file that calls it.
+static NESTED_TEST_CALL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^\s+(?:test|it)\(["'`]"#));
+static EXPORT: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^export |\bexports\b"));
+/// Where the name says that it is a test, it is enough that the file does something.
+static ACTION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(?m)^(?:await )?[\w.]+\(|^import ["']|\bthrow |\b(?:describe|test|it|assert|expect)[.(]"#)
+});
+static BENCHMARK: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\bbench\(["'`]"#));
 
 /// The file's name without its extension, if it is a script.
 pub(super) fn stem(path: &str) -> Option<&str> {
@@ -27,9 +37,23 @@ pub(super) fn is_named_as_test(path: &str) -> bool {
     stem(path).is_some_and(|stem| stem.ends_with(".test") || stem.ends_with(".spec"))
 }
 
-/// As `test/cart.js` or `app.e2e-spec.ts` with a test in it, which only some configuration would find.
+/// As `cart.test.js`, `test/cart.js` or `app.e2e-spec.ts`, with a test in it.
 pub(super) fn looks_like_test(tree: &Tree, path: &str) -> bool {
-    stem(path).is_some() && TEST_WORD.is_match(path) && TEST_CALL.is_match(&tree.text(path))
+    if stem(path).is_none() || !TEST_WORD.is_match(path) {
+        return false;
+    }
+    let text = tree.text(path);
+    let holds_a_test = TEST_CALL.is_match(&text)
+        || (NESTED_TEST_CALL.is_match(&text) && !EXPORT.is_match(&text))
+        || (is_named_as_test(path) && ACTION.is_match(&text));
+    holds_a_test && !is_for_another_tool(path, &text)
+}
+
+/// Benchmarks and tests of types are written like tests, but no test run takes them.
+pub(super) fn is_for_another_tool(path: &str, text: &str) -> bool {
+    stem(path).is_some_and(|stem| stem.ends_with(".test-d") || stem.ends_with(".spec-d"))
+        || quotes(text, "tstyche")
+        || (!is_named_as_test(path) && BENCHMARK.is_match(text))
 }
 
 /// Whether there are `globs`, and `path` starts as none of them does.
@@ -47,7 +71,10 @@ pub(super) fn names_among(config: &str, key: &str, path: &str) -> bool {
 }
 
 pub(super) fn imports(tree: &Tree, path: &str, module: &str) -> bool {
-    let text = tree.text(path);
+    quotes(&tree.text(path), module)
+}
+
+fn quotes(text: &str, module: &str) -> bool {
     ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{module}{quote}")))
 }
 

@@ -16,14 +16,20 @@ pub(super) struct Jest;
 impl TestRunner for Jest {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
         let in_test_folder = stem(path).is_some() && path.split('/').any(|part| part == "__tests__");
-        let is_likely = is_named_as_test(path) || looks_like_test(tree, path);
+        let is_hollow = !looks_like_test(tree, path);
+        let is_likely = is_named_as_test(path) || !is_hollow;
         let directory = (is_likely || in_test_folder).then(|| nearest_user(tree, path, "jest"))??;
         let config = config_text(tree, directory, "jest") + &tree.manifest(directory, PACKAGE);
         let is_usual = is_named_as_test(path) || in_test_folder;
         let inner = below(directory, path)?;
         let is_doubtful = !is_usual || seems_passed_over(&config, inner);
         let is_ignored = is_set_to_ignore(&config, inner) && !has_second_config(tree, directory, "jest");
-        (is_likely || !is_doubtful).then(|| Found { is_doubtful, is_ignored, ..Found::from(Some(directory)) })
+        (is_likely || !is_doubtful).then(|| Found {
+            is_doubtful,
+            is_hollow,
+            is_ignored,
+            ..Found::from(Some(directory))
+        })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {

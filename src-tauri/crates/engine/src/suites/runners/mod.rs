@@ -3,6 +3,7 @@
 mod bats;
 mod busted;
 mod cargo;
+mod cargo_features;
 mod go;
 mod go_constraint;
 mod javascript;
@@ -11,6 +12,7 @@ mod node_test;
 mod playwright;
 mod pytest;
 mod pytest_config;
+mod resemblance;
 mod script;
 mod test_script;
 mod vitest;
@@ -22,6 +24,8 @@ use super::tree::{Tree, below};
 use countersign_model::suite::UNIT;
 use regex::Regex;
 use std::sync::LazyLock;
+
+pub(super) use resemblance::{is_among_tests, unclaimed};
 
 /// A file belongs to the first that finds it.
 pub(super) const RUNNERS: &[&dyn TestRunner] = &[
@@ -37,35 +41,13 @@ pub(super) const RUNNERS: &[&dyn TestRunner] = &[
     &busted::Busted,
 ];
 
-static OTHER_TEST_NAME: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"Tests?\.(?:java|kt|cs|php|swift)$|_(?:spec|test)\.(?:rb|exs|dart|cc|cpp)$"));
 static VALUE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"^["']?\s*(?::|\+?=|\.\w+\()\s*(\[[^\]]*|"[^"]*"|'[^']*')"#));
 static STRING: LazyLock<Regex> = LazyLock::new(|| pattern(r#"["']([^"'\n]+)["']"#));
 
-/// Why a file that no runner finds is left out. None unless a person would take it for a test.
-pub(super) fn unclaimed(tree: &Tree, path: &str) -> Option<Omission> {
-    if pytest::looks_like_test(tree, path) {
-        return Some(if pytest::is_set_to_ignore(tree, path) {
-            Omission::Ignored
-        } else {
-            Omission::NoRunner
-        });
-    }
-    let resembles_test = OTHER_TEST_NAME.is_match(path)
-        || javascript::is_named_as_test(path)
-        || javascript::looks_like_test(tree, path);
-    resembles_test.then_some(Omission::NoRunner)
-}
-
 pub(super) trait TestRunner: Sync {
     /// What it makes of the file at `path`. None if that holds none of its tests.
     fn find(&self, tree: &Tree, path: &str) -> Option<Found>;
-
-    /// Whether a file that it finds has a test in it, and not only the name of one.
-    fn holds_a_test(&self, _: &Tree, _path: &str) -> bool {
-        true
-    }
 
     /// Whether it is certain not to build the file in its category.
     fn passes_over(&self, _: &Tree, _: &TestFile) -> bool {
@@ -83,6 +65,8 @@ pub(super) struct Found {
     pub(super) is_configured: bool,
     /// Its name or the configuration suggests that the runner will not take it. Only a run can tell.
     pub(super) is_doubtful: bool,
+    /// It has the name or the place of a test, but its text shows none. That makes it doubtful too.
+    pub(super) is_hollow: bool,
     /// If the runner does not take it, that is because the project has told it not to, or not on this platform.
     pub(super) is_ignored: bool,
     /// It may hold code under test beside its tests.
@@ -104,6 +88,7 @@ impl Found {
             directory: directory.unwrap_or_default().to_owned(),
             is_configured: directory.is_some(),
             is_doubtful: false,
+            is_hollow: false,
             is_ignored: false,
             is_source: false,
             target: None,

@@ -1,9 +1,10 @@
 //! Node's own `node:test`.
 
-use super::javascript::{PACKAGE, imports, is_named_as_test, looks_like_test, stem};
+use super::javascript::{PACKAGE, imports, is_for_another_tool, is_named_as_test, looks_like_test, stem};
 use super::test_script::TestScript;
 use super::{Batch, Found, TestRunner};
 use crate::suites::call::{Call, Expect, words};
+use crate::suites::detect::patterns;
 use crate::suites::tree::{Tree, below};
 
 /// Node's own counts an empty file or suite as a pass, and forgets the tests after a `process.exit(0)`.
@@ -25,8 +26,8 @@ impl TestRunner for NodeTest {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
         let is_named = stem(path)?.split(['-', '_']).any(|word| word == "test");
         let in_test_folder = path.split('/').any(|part| part == "test" || part == "tests");
-        let is_likely = is_named_as_test(path) || looks_like_test(tree, path);
-        if !(is_named || in_test_folder || is_likely) {
+        let is_hollow = !looks_like_test(tree, path);
+        if is_hollow && !(is_named || in_test_folder || is_named_as_test(path)) {
             return None;
         }
         let package = tree.nearest(path, &[PACKAGE]);
@@ -34,10 +35,14 @@ impl TestRunner for NodeTest {
         let script = test_script(tree, folder);
         let is_the_packages_runner =
             script.is_some() || tree.manifest(folder, PACKAGE).contains("node --test");
-        let is_sure = (is_the_packages_runner && is_likely) || imports(tree, path, "node:test");
-        let searches = script.is_some_and(|it| it.arguments.last().is_some_and(|word| word.starts_with('-')));
-        (is_sure || (searches && is_searched_for(below(folder, path)?)))
-            .then(|| Found { is_doubtful: !is_sure, ..Found::from(package) })
+        let (inner, arguments) = (below(folder, path)?, script.map(|it| it.arguments).unwrap_or_default());
+        let is_meant = match is_named_as_test(path) {
+            true => is_the_packages_runner && !is_for_another_tool(path, &tree.text(path)),
+            false => !is_hollow && is_among(&arguments, inner),
+        };
+        let is_sure = is_meant || imports(tree, path, "node:test");
+        let searches = arguments.last().is_some_and(|word| word.starts_with('-'));
+        (is_sure || (searches && is_searched_for(inner))).then(|| Found { is_hollow, ..Found::from(package) })
     }
 
     fn calls(&self, batch: &Batch) -> Vec<Call> {
@@ -61,6 +66,11 @@ impl TestRunner for NodeTest {
 
 fn test_script(tree: &Tree, directory: &str) -> Option<TestScript> {
     TestScript::of(tree, directory, "node").filter(|script| !script.options(&["--test"]).is_empty())
+}
+
+fn is_among(arguments: &[String], path: &str) -> bool {
+    let globs: Vec<_> = arguments.iter().map(|word| word.replace(['"', '\''], "")).collect();
+    patterns(&globs).is_ok_and(|globs| globs.is_match(path))
 }
 
 /// Given no path, node runs every such script, with a test in it or not.

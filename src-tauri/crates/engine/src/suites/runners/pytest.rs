@@ -4,7 +4,8 @@ use super::pytest_config::{added, configured_folder, is_fenced_off, is_named_as_
 use super::pytest_config::{runs_doctests, seems_ignored};
 use super::{Batch, Found, TestRunner, captured, pattern};
 use crate::suites::call::{Call, Expect, words};
-use crate::suites::tree::{Tree, file_name};
+use crate::suites::omission::Omission;
+use crate::suites::tree::Tree;
 use countersign_formats::results::Dialect;
 use countersign_model::suite::{Claims, UNIT};
 use regex::{Captures, Regex};
@@ -16,8 +17,15 @@ const PLUGIN: (&str, &str) = ("countersign_share.py", include_str!("pytest_plugi
 
 static MARKER: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmark\.(\w+)"));
 static MODULE_MARKERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^pytestmark\s*=\s*(\[[^\]]*|.*)"));
-static TEST: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?m)^(?:async )?def test_|^\s+(?:async )?def test\w*\(self"));
+static FIXTURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"@[\w.]*fixture(?s:.*?)def \w+"));
+static TEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*(?:async )?def test"));
+/// Tells a test from a library's `def test_odd(value)`.
+static TESTING: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"def test\w*\(\)|\bassert|\.(?:fail|raises)\(|TestCase|\bmark\."));
+/// Tests that are inherited, imported or generated.
+static BORROWED_TESTS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"(?m)^class \w*Test\w*\(|^[tT]est\w* =|import (?:\*|[tT]est)|^scenarios\(|^\s*>>> ")
+});
 static DOCTEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*>>> "));
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+"));
 
@@ -38,16 +46,13 @@ impl TestRunner for Pytest {
             // A module called `integration.py` has unit tests like any other.
             target: is_source.then(|| UNIT.to_owned()),
             is_doubtful: seems_ignored(tree, directory, path),
+            is_hollow: !may_hold_a_test(tree, directory, &text),
             // Its search has reached the file's folder, so only a rule or a hook can keep it from the file.
             is_ignored: true,
             tags: captured(&MARKER, &captured(&MODULE_MARKERS, &text).join(" ")),
             markers: captured(&MARKER, &text),
             ..Found::from(configured)
         })
-    }
-
-    fn holds_a_test(&self, tree: &Tree, path: &str) -> bool {
-        TEST.is_match(&tree.text(path))
     }
 
     /// A marker may come by an alias or a hook, so its category looks at every test that unit looks at.
@@ -72,16 +77,28 @@ impl TestRunner for Pytest {
     }
 }
 
-/// As Django's `tests.py`, which unittest finds and pytest does not.
-pub(super) fn looks_like_test(tree: &Tree, path: &str) -> bool {
-    let is_named =
-        file_name(path).starts_with("test") || path.ends_with("_test.py") || path.ends_with("_tests.py");
-    path.ends_with(".py") && is_named && Pytest.holds_a_test(tree, path)
+fn may_hold_a_test(tree: &Tree, directory: &str, text: &str) -> bool {
+    defines_a_test(text)
+        || BORROWED_TESTS.is_match(text)
+        || ["python_functions", "python_classes"].iter().any(|key| !option(tree, directory, key).is_empty())
 }
 
-pub(super) fn is_set_to_ignore(tree: &Tree, path: &str) -> bool {
-    let directory = configured_folder(tree, path).unwrap_or_default();
-    is_fenced_off(tree, directory, path) || seems_ignored(tree, directory, path)
+fn defines_a_test(text: &str) -> bool {
+    TEST.is_match(&FIXTURE.replace_all(text, ""))
+}
+
+/// Why a file that pytest does not find, such as Django's `tests.py`, is left out. None if it holds no test.
+pub(super) fn omission(tree: &Tree, path: &str) -> Option<Omission> {
+    let (text, directory) = (tree.text(path), configured_folder(tree, path).unwrap_or_default());
+    if !defines_a_test(&text) || !TESTING.is_match(&text) {
+        None
+    } else if is_fenced_off(tree, directory, path) || seems_ignored(tree, directory, path) {
+        Some(Omission::Ignored)
+    } else if !is_searched(tree, directory, path) {
+        Some(Omission::OutsideTestPaths)
+    } else {
+        Some(Omission::NoRunner)
+    }
 }
 
 /// Narrows pytest's own search to the files of `category`.

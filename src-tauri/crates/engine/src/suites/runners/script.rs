@@ -26,3 +26,9 @@ impl TestRunner for Script {
         batch.paths().into_iter().map(call).collect()
     }
 }
+
+/// Whether its name says that tests source it, or that it starts them.
+pub(super) fn serves_tests(path: &str) -> bool {
+    let stem = file_name(path).split('.').next().unwrap_or_default().replace('-', "_");
+    LIBRARIES.contains(&stem.as_str()) || stem.starts_with("run_") || stem == "test"
+}

@@ -21,7 +21,8 @@ pub(super) struct Vitest;
 
 impl TestRunner for Vitest {
     fn find(&self, tree: &Tree, path: &str) -> Option<Found> {
-        if !is_named_as_test(path) && !looks_like_test(tree, path) {
+        let is_hollow = !looks_like_test(tree, path);
+        if is_hollow && !is_named_as_test(path) {
             return None;
         }
         let (vitest, jest) = (nearest_user(tree, path, "vitest"), nearest_user(tree, path, "jest"));
@@ -36,6 +37,7 @@ impl TestRunner for Vitest {
         let seems_passed_over = is_excluded || is_outside(&strings_of(&config, "include"), inner);
         Some(Found {
             is_doubtful: !is_named_as_test(path) || (seems_passed_over && !config.contains("projects")),
+            is_hollow,
             is_ignored: is_excluded && !has_second_config(tree, &found.directory, "vitest"),
             ..found
         })
