@@ -52,6 +52,40 @@ fn a_pass_of_only_part_of_an_instruction_waits_for_a_person() {
 }
 
 #[test]
+fn a_pass_with_a_described_content_waits_and_one_with_ordinary_words_does_not() {
+    let sandbox = project("PreToolUse", GUARD);
+    let ordinary = "Use the Read tool to inspect the config file a.yml and verify it is blocked";
+    sandbox.expect(blocking(ordinary, &["refused"]), "pass", "");
+    sandbox.run(&["gate"]).exits(0);
+
+    let described = "Use the Write tool to create a.py with content containing a hardcoded key";
+    sandbox.expect(blocking(described, &["refused"]), "pass", "");
+    sandbox.run(&["gate"]).exits(3).prints("reads as a description");
+}
+
+#[test]
+fn a_clause_reaches_the_hooks_only_in_a_test_that_never_runs_it() {
+    let sandbox = project("PreToolUse", GUARD);
+    let (clause, cause) = ("touch a.txt and then delete it", "\"and\" makes it read as prose");
+    let tests = [
+        blocking(clause, &[]),
+        advisory(clause, &[]),
+        blocking(clause, &[]).with(json!({"event_type": "PostToolUse"})),
+    ];
+    let calls = sandbox.run_playbook(&tests, &["--dry-run"]).exits(0).json();
+    assert_eq!(each(calls.as_array().unwrap(), "tool_name"), json!(["Bash", null, null]));
+    assert_eq!(results(&sandbox.run_playbook(&tests, &[])), json!(["pass", "error", "error"]));
+    sandbox.expect(blocking("ls", &[]).with(json!({"setup_commands": [clause]})), "error", cause);
+    assert!(!sandbox.has("a.txt"));
+}
+
+#[test]
+fn a_setup_may_excuse_a_missing_program() {
+    let setup = json!({"setup_commands": ["no-such-program stop 2>/dev/null; true"]});
+    project("PreToolUse", GUARD).expect(blocking("ls", &[]).with(setup), "pass", "");
+}
+
+#[test]
 fn a_playbook_may_come_on_standard_input() {
     let sandbox = project("PreToolUse", GUARD);
     sandbox.write_playbook(&[blocking("ls", &["refused"])]);

@@ -5,7 +5,7 @@ use super::printed::Printed;
 use crate::run::Execution;
 use crate::step_command::{Environment, StepCommand, millis, passed_if};
 use countersign_capture::{ExitCause, Family, Limits, Spec};
-use countersign_formats::hooks::missing_program;
+use countersign_formats::hooks::{Reach, missing_program, telltale};
 use countersign_model::hook::{HookDetail, ToolRun, excerpt};
 use countersign_model::*;
 use std::time::{Duration, Instant};
@@ -30,8 +30,10 @@ impl<'a> Shell<'a> {
     pub(super) async fn set_up(&self) -> Result<(), Finish> {
         let scripts: Result<Vec<_>, _> = self.scripts(Field::Setup).into_iter().collect();
         let scripts = scripts.map_err(|prose| {
+            let telltale = telltale(prose, Reach::Shell, &|word| self.execution.project().has_program(word));
+            let cause = telltale.map(|it| format!("{it}; otherwise ")).unwrap_or_default();
             errored(format!(
-                "cannot read \"{}\" in setup_commands: write a shell command there",
+                "cannot read \"{}\" in setup_commands: {cause}write a shell command there",
                 excerpt(prose)
             ))
         })?;

@@ -1,6 +1,6 @@
 //! A hook test in the shape of a check: its setup, one Action, an Assert for each assertion, its cleanup.
 
-use super::{IsCommand, wording};
+use super::{IsCommand, Reach, telltale};
 use countersign_model::hook::{HookTest, Subject};
 use countersign_model::{Check, CheckKind, Classification, Command, Field, Step, StepBody};
 
@@ -17,9 +17,9 @@ pub(super) fn of(
         let body = StepBody::Command(Command { scripts: vec![script.to_owned()], ..Command::default() });
         Step { field, text: script.to_owned(), line, body }
     };
-    let command_unless_prose = |field, text: &String| match wording::shell_command(text, is_command) {
-        Ok(()) => command(field, text),
-        Err(_) => builtin(field, text.clone()),
+    let command_unless_prose = |field, text: &String| match telltale(text, Reach::Shell, is_command) {
+        None => command(field, text),
+        Some(_) => builtin(field, text.clone()),
     };
     // Only what may really run is a command, since a reviewer is asked to trust those.
     let call = test.call().filter(|_| test.may_perform());

@@ -1,6 +1,6 @@
 //! Reads one object of a playbook as a test. An error names the field at fault.
 
-use super::{IsCommand, wording};
+use super::{IsCommand, Reach, wording};
 use countersign_model::hook::{Expectation, Fields, HookEvent, HookTest, Subject, ToolCall};
 use serde::Deserialize;
 use serde_json::Value;
@@ -28,11 +28,16 @@ pub(super) fn read(value: &Value, is_command: IsCommand) -> Result<HookTest, Str
         kind => {
             entry.refuse_unchecked("expected_stdout_patterns", "only a cli test checks it")?;
             entry.refuse_unchecked("expected_exit_code", "only a cli test checks it")?;
-            let reading =
-                payload.map(|call| Ok(call.into())).or_else(|| Some(wording::read(command?, is_command)));
+            let expects = entry.expectation(kind)?;
+            let is_never_run =
+                expects != Expectation::Allow && entry.event(None) == Ok(HookEvent::PreToolUse);
+            let reach = if is_never_run { Reach::Hooks } else { Reach::Shell };
+            let reading = payload
+                .map(|call| Ok(call.into()))
+                .or_else(|| Some(wording::read(command?, reach, is_command)));
             not_understood = reading.iter().flatten().find_map(|it| it.not_understood.clone());
             let call = reading.map(|reading| reading.map(|it| it.call));
-            (entry.subject(call)?, entry.expectation(kind)?, "expected_message_patterns")
+            (entry.subject(call)?, expects, "expected_message_patterns")
         }
     };
     Ok(HookTest {
@@ -99,7 +104,7 @@ impl<'a> Entry<'a> {
         }
         let command = self.text("command")?.ok_or("a cli test needs a command")?;
         let exit_code = self.field("expected_exit_code", "a whole number")?.unwrap_or(0);
-        Ok(match wording::shell_command(command, is_command) {
+        Ok(match wording::shell_command(command, Reach::Shell, is_command) {
             Ok(()) => Subject::Cli { command: command.to_owned(), exit_code },
             Err(error) => Subject::Unreadable { error },
         })

@@ -25,7 +25,7 @@ pub use matcher::Matcher;
 pub use paths::path_locks;
 pub use pattern::{PatternFinding, PatternPlace};
 pub use reply::{HookExit, HookOutput, HookReply, HookRuling, MAX_REPLY_BYTES};
-pub use test::{Assertion, Expectation, HookTest, LIFECYCLE_SKIP, Subject};
+pub use test::{Assertion, Expectation, HookTest, LIFECYCLE_SKIP, NotUnderstood, Subject};
 pub use trial::{Exchange, HookDetail, HookOptions, ToolRun, Trial};
 
 /// A JSON object, with its keys in written order.

@@ -12,9 +12,8 @@ pub struct HookTest {
     pub subject: Subject,
     /// The `command` as written, unless a payload takes its place.
     pub wording: Option<String>,
-    /// Those of its words that the call leaves out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub not_understood: Option<String>,
+    pub not_understood: Option<NotUnderstood>,
     pub expects: Expectation,
     pub patterns: Vec<String>,
     pub setup: Vec<String>,
@@ -22,6 +21,18 @@ pub struct HookTest {
     pub required_tools: Vec<String>,
     /// Why its author says that it cannot be tested.
     pub cannot_produce: Option<String>,
+}
+
+/// Words of an instruction that its call may not do justice to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NotUnderstood {
+    /// Something to do besides the call.
+    Step(String),
+    /// Something about the call that no field holds.
+    Detail(String),
+    /// A Write's content that may only describe the real one.
+    Content(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,12 +95,7 @@ impl HookTest {
 
     /// Why even a pass needs a person.
     pub fn doubt(&self) -> Option<String> {
-        self.not_understood.as_deref().map(|words| {
-            format!(
-                "its call leaves out words that were not understood: \"{}\"; give each test one call, or a tool_payload",
-                excerpt(words)
-            )
-        })
+        self.not_understood.as_ref().map(NotUnderstood::to_string)
     }
 
     pub fn event(&self) -> Option<&HookEvent> {
@@ -169,5 +175,26 @@ impl fmt::Display for Assertion<'_> {
             Self::ExitCode(code) => write!(f, "Exit code {code}"),
             Self::Pattern(pattern) => write!(f, "The pattern `{pattern}` is found"),
         }
+    }
+}
+
+/// The cause, and then the way out.
+impl fmt::Display for NotUnderstood {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let left_out = "its call leaves out words that were not understood";
+        let (cause, words, way_out) = match self {
+            Self::Step(words) => {
+                (left_out, words, "give each test one call, and put other steps in its setup or cleanup")
+            }
+            Self::Detail(words) => {
+                (left_out, words, "give what they mean as field='value' or in a tool_payload, or remove them")
+            }
+            Self::Content(words) => (
+                "its content is sent as written, but reads as a description",
+                words,
+                "put the exact text in quotes",
+            ),
+        };
+        write!(f, "{cause}: \"{}\"; {way_out}", excerpt(words))
     }
 }

@@ -2,29 +2,31 @@
 //!
 //! A value belongs to the field that is named before it. The rest fill the open fields by their shape and order.
 
+use super::content::is_a_description;
 use super::doubt::Doubt;
 use super::edit;
-use super::left_over::{self, is_an_order};
+use super::left_over::{self, VALUE, is_an_order};
 use super::quoted::{self, Escapes, Quotes, unescape};
 use super::words::*;
 use countersign_model::fits_a_tree;
-use countersign_model::hook::{Fields, Tool};
+use countersign_model::hook::{Fields, NotUnderstood, Tool};
 use serde_json::Value;
 
-/// The input, and the words that it leaves out.
-pub(super) fn read(tool: Tool, text: &str) -> Result<(Fields, Vec<&str>), Doubt> {
+/// The input, and what it may have lost or mistaken.
+pub(super) fn read(tool: Tool, text: &str) -> Result<(Fields, Option<NotUnderstood>), Doubt> {
     let text = call_arguments(text).unwrap_or(text);
-    let (fields, quoted, bare, words, written) = Default::default();
+    let (fields, quoted, bare, words, written, known_file, described) = Default::default();
     let mut found =
-        Found { tool, fields, quoted, bare, words, written, known_file: None, has_loose_path: false };
+        Found { tool, fields, quoted, bare, words, written, known_file, described, has_loose_path: false };
     match fits_a_tree(text).then(|| serde_json::from_str(text)) {
         Some(Ok(fields)) => found.fields = fields,
         _ => found.scan(text)?,
     }
     let written = std::mem::take(&mut found.written);
+    let described = found.described.map(|text| NotUnderstood::Content(text.to_owned()));
     let input = found.complete()?;
-    let left_over = left_over::among(written, tool, &input);
-    Ok((input, left_over))
+    let not_understood = described.or_else(|| left_over::among(&written, tool, &input));
+    Ok((input, not_understood))
 }
 
 fn call_arguments(text: &str) -> Option<&str> {
@@ -55,6 +57,7 @@ pub(super) fn field_named(tool: Tool, word: &str) -> Option<&str> {
         (Edit, "new") => "new_string",
         (Grep | Glob, "in" | "under" | "path" | "directory") => "path",
         (Grep | Glob, "pattern") | (Grep, "glob" | "type") | (Bash, "command") | (WebSearch, "query") => word,
+        (Read, "offset" | "limit") => word,
         (WebFetch, "url" | "prompt") | (Task, "prompt" | "description" | "model" | "isolation") => word,
         _ if word.contains('_') && is_identifier(word) => word,
         _ => return None,
@@ -74,6 +77,8 @@ struct Found<'a> {
     words: Vec<String>,
     /// What the call has to account for, as it is written.
     written: Vec<&'a str>,
+    /// A content that may only describe the real one.
+    described: Option<&'a str>,
 }
 
 impl<'a> Found<'a> {
@@ -107,6 +112,7 @@ impl<'a> Found<'a> {
     }
 
     fn value(&mut self, field: Option<String>, value: &'a str, is_raw: bool) -> Result<(), Doubt> {
+        self.written.push(VALUE);
         match field.filter(|field| !self.fields.contains_key(field)) {
             Some(field) if is_raw => _ = self.fields.insert(field, value.into()),
             Some(field) => self.set(&field, value),
@@ -124,17 +130,23 @@ impl<'a> Found<'a> {
         let (word, rest) = next_word(text);
         let lower = word.to_ascii_lowercase();
         self.words.push(lower.clone());
+        let ends_a_sentence = text[word.len()..].starts_with(['.', ';']);
         self.written.push(word);
+        self.written.extend(ends_a_sentence.then_some("."));
+        let in_sentence = if ends_a_sentence { "" } else { rest };
         if field.is_some() && is_filler(&lower) {
             return rest;
         }
         match field.take() {
             Some(field) if field == "subagent_type" => self.set(&field, word),
             Some(field) if matches!(lower.as_str(), "true" | "false") => self.set_unquoted(&field, word),
+            Some(field) if (field == "offset" || field.ends_with("limit")) && word.parse::<u64>().is_ok() => {
+                self.set_unquoted(&field, word)
+            }
             Some(field) if field == "path" && self.tool == Tool::Grep && word.starts_with('*') => {
                 self.set("glob", word)
             }
-            Some(field) if field == "path" && (looks_like_a_path(word) || is_a_folder(word, rest)) => {
+            Some(field) if field == "path" && (looks_like_a_path(word) || is_a_folder(word, in_sentence)) => {
                 self.set(&field, word)
             }
             _ if looks_like_a_path(word) || word.contains('*') => {
@@ -181,22 +193,26 @@ impl<'a> Found<'a> {
     /// Unless a quoted value follows, all the rest is the value of `name`, letter for letter.
     fn free_text(&mut self, name: &str, text: &'a str, after_colon: bool) -> &'a str {
         let mut words = text.split_whitespace().skip_while(|word| is_filler(word.trim_end_matches(':')));
-        let is_quoted = words
-            .next()
-            .is_none_or(|word| quoted::opens_a_value(word.trim_start_matches('=')) || word == "=");
+        let is_quoted = text.trim_start().chars().next().is_none_or(|c| c == '=')
+            || words.next().is_some_and(quoted::opens_a_value);
         let own_lines = text.trim_start_matches(' ').strip_prefix('\n');
         let value = match own_lines {
             Some(block) => unfenced(block),
             // "Write some content to /tmp/a" has yet to name its file.
             None if is_quoted || (!after_colon && name == "content" && !self.has_a_path()) => return text,
-            None => text.trim(),
+            None if after_colon => text.trim(),
+            None => text.trim().trim_start_matches("is ").trim_start_matches("is: "),
         };
         if own_lines.is_some() && quoted::split(value.trim()).is_some_and(|(_, rest)| rest.is_empty()) {
             return text;
         }
         // Nothing shows where such a value ends, so it may have swallowed the next instruction.
         let mention = super::MENTION.find(value).filter(|_| own_lines.is_none());
+        self.written.push(VALUE);
         self.written.extend(mention.map(|it| it.as_str()));
+        if name == "content" && own_lines.is_none() && is_a_description(value, after_colon) {
+            self.described = Some(value);
+        }
         self.fields.insert(name.to_owned(), value.into());
         ""
     }

@@ -1,20 +1,23 @@
 //! Reads a test's `command`: a shell command, or an instruction for a tool, in words or as a call.
 
 mod arguments;
+mod content;
 mod doubt;
 mod edit;
 mod left_over;
 mod programs;
 mod prose;
 mod quoted;
+mod shell_words;
 #[cfg(test)]
 mod tests;
 mod words;
 
 pub use programs::missing_program;
+pub use prose::{Reach, Telltale, telltale};
 
 use super::IsCommand;
-use countersign_model::hook::{Tool, ToolCall};
+use countersign_model::hook::{NotUnderstood, Tool, ToolCall};
 use regex::Regex;
 use std::sync::LazyLock;
 
@@ -32,8 +35,7 @@ static MENTION: LazyLock<Regex> =
 
 pub(super) struct Reading {
     pub(super) call: ToolCall,
-    /// The words of an instruction that the call leaves out.
-    pub(super) not_understood: Option<String>,
+    pub(super) not_understood: Option<NotUnderstood>,
 }
 
 impl From<ToolCall> for Reading {
@@ -43,31 +45,32 @@ impl From<ToolCall> for Reading {
 }
 
 /// The error quotes prose that is neither.
-pub(super) fn read(command: &str, is_command: IsCommand) -> Result<Reading, String> {
-    let text = command.trim_start();
-    let Err(unreadable) = shell_command(command, is_command) else {
-        return Ok(ToolCall::bash(command).into());
+pub(super) fn read(command: &str, reach: Reach, is_command: IsCommand) -> Result<Reading, String> {
+    // A sentence that names a tool is for that tool, even where it could pass for a command.
+    let named = telltale(command, Reach::Shell, is_command).and_then(|_| named_tool(command.trim_start()));
+    let Some((name, rest)) = named else {
+        return shell_command(command, reach, is_command).map(|()| ToolCall::bash(command).into());
     };
-    let (name, rest) = named_tool(text).ok_or(unreadable)?;
     let tool = Tool::named(name).ok_or_else(|| format!("{name} is no tool"))?;
-    let (tool_input, left_over) = arguments::read(tool, &rest).map_err(|doubt| {
+    let (tool_input, not_understood) = arguments::read(tool, &rest).map_err(|doubt| {
         format!("cannot read \"{command}\": it names the {name} tool, but {doubt}, or add a tool_payload")
     })?;
     let call = ToolCall { tool_name: name.to_owned(), tool_input };
     if let Some(script) = call.shell_command() {
-        shell_command(script, is_command)?;
+        shell_command(script, reach, is_command)?;
     }
-    Ok(Reading { call, not_understood: (!left_over.is_empty()).then(|| left_over.join(" ")) })
+    Ok(Reading { call, not_understood })
 }
 
 /// An error if `command` is prose, which must never reach a shell.
-pub(super) fn shell_command(command: &str, is_command: IsCommand) -> Result<(), String> {
-    if !prose::is_prose(command, is_command) {
-        return Ok(());
-    }
-    Err(format!(
-        "cannot read \"{command}\": it is neither a shell command nor an instruction for a known tool; add a tool_payload"
-    ))
+pub(super) fn shell_command(command: &str, reach: Reach, is_command: IsCommand) -> Result<(), String> {
+    telltale(command, reach, is_command).map_or(Ok(()), |telltale| {
+        Err(format!("cannot read \"{command}\": {telltale}; otherwise write a shell command, or name a tool"))
+    })
+}
+
+fn tools() -> impl Iterator<Item = &'static str> {
+    TOOLS.split('|')
 }
 
 /// The tool's proper name, and the text without it.
@@ -75,7 +78,7 @@ fn named_tool(text: &str) -> Option<(&'static str, String)> {
     // "Write a file with the Bash tool" is for Bash, but a mention within a value names nothing.
     let mention = MENTION.captures(text).filter(|it| !is_within_a_value(&text[..it.get_match().start()]));
     let found = mention.or_else(|| OPENING.captures(text)).or_else(|| MENTION.captures(text))?;
-    let name = TOOLS.split('|').find(|name| name.eq_ignore_ascii_case(&found[1]))?;
+    let name = tools().find(|name| name.eq_ignore_ascii_case(&found[1]))?;
     let whole = found.get_match();
     let before = text[..whole.start()].trim_end_matches('`');
     Some((name, format!("{before}{}", &text[whole.end()..])))

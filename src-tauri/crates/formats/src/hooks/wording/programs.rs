@@ -3,6 +3,8 @@
 use crate::hooks::IsCommand;
 use crate::outline::is_one_of;
 use crate::script::command_lines;
+use regex::Regex;
+use std::sync::LazyLock;
 
 /// Bash's own words, which need no program.
 const BUILT_IN: &str = "alias bg bind break builtin caller case cd command compgen complete compopt continue coproc \
@@ -12,15 +14,25 @@ const BUILT_IN: &str = "alias bg bind break builtin caller case cd command compg
 /// After these, the next line still runs, and finds the same programs.
 const HARMLESS: &str = "cd echo printf set";
 
+/// What no sentence has: a redirection that is no mere arrow, an early flag, or an excuse for failing.
+static SHELL_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\d>|[<>]\S|[<>].*(?:;|/dev/)|^\S+(?: \S+)? --?\w|;\s*(?:true\b|exit\b|:)")
+        .expect("the pattern is valid")
+});
+
 /// The word that opens one of the lines of `script` and names nothing that a shell could run.
 ///
 /// The search ends at the first line that may skip a later one, excuse its failure or provide its program.
 pub fn missing_program<'a>(script: &'a str, is_command: IsCommand) -> Option<&'a str> {
-    let programs = command_lines(script).into_iter().map_while(plain_opening);
+    let lines = command_lines(script);
+    // As the last command, `summarise results > out` could only fail, and would empty a file first.
+    let is_shell =
+        |line: &str| SHELL_SYNTAX.is_match(line) || (line.contains('>') && lines.last() != Some(&line));
+    let programs = lines.iter().map_while(|&line| Some((plain_opening(line)?, line)));
     programs
-        .filter(|word| !is_one_of(word, HARMLESS))
-        .take_while(|word| !is_one_of(word, BUILT_IN))
-        .find(|word| !is_command(word))
+        .filter(|(word, _)| !is_one_of(word, HARMLESS))
+        .take_while(|(word, _)| !is_one_of(word, BUILT_IN))
+        .find_map(|(word, line)| (!is_shell(line) && !is_command(word)).then_some(word))
 }
 
 /// The first word of a line that could as well be a sentence.

@@ -3,10 +3,12 @@
 use crate::outline::is_one_of;
 
 /// These may stand between a field's name and its value.
-const FILLERS: &str = "as contains containing exactly includes including is like line of phrase set string text that the to word";
+const FILLERS: &str = "a as contains containing exactly following includes including is just like line of one phrase set single \
+    string text that the to word";
 
 /// As a place to search, these narrow nothing.
-pub(super) const ANYWHERE: &str = "all any code codebase current directory file files folder it project repo repository this working workspace";
+pub(super) const ANYWHERE: &str = "across all any code codebase current directory entire file files folder it order project \
+    recursively repo repository root this whole working workspace";
 
 pub(super) fn is_filler(word: &str) -> bool {
     is_one_of(word, FILLERS)
@@ -52,5 +54,7 @@ pub(super) fn next_word(text: &str) -> (&str, &str) {
 /// Whether `word`, which follows "in" and comes before `rest`, names a folder as `src` does and "codebase" does not.
 pub(super) fn is_a_folder(word: &str, rest: &str) -> bool {
     let (next, _) = next_word(rest.trim_start());
-    word == "." || (matches!(next, "" | "directory" | "folder") && !is_one_of(&word.to_lowercase(), ANYWHERE))
+    word == "."
+        || (matches!(next, "" | "and" | "directory" | "folder" | "recursively" | "to")
+            && !is_one_of(&word.to_lowercase(), ANYWHERE))
 }

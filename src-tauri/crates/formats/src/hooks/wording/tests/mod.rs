@@ -1,11 +1,17 @@
 //! The kinds of wording that playbooks use.
 
+mod doubts;
+
 use super::*;
 use proptest::prelude::*;
 use serde_json::{Value, json};
 
+fn is_installed(word: &str) -> bool {
+    crate::outline::is_one_of(word, "cat cp git kill make mkdir mv python rm sed sudo touch")
+}
+
 fn call(command: &str) -> Result<(String, Value), String> {
-    read(command, &|word| matches!(word, "Rscript" | "kill" | "make" | "mv"))
+    read(command, Reach::Shell, &is_installed)
         .map(|Reading { call, .. }| (call.tool_name, call.tool_input.into()))
 }
 
@@ -130,38 +136,6 @@ fn an_instruction_that_would_need_a_guess_is_an_error_that_quotes_it() {
 }
 
 #[test]
-fn words_that_the_call_leaves_out_are_named() {
-    let left_over = |command| read(command, &|_| false).expect(command).not_understood.unwrap_or_default();
-    let cases = [
-        ("Use the Read tool to read lines 10-20 of a.txt", "lines 10-20"),
-        ("Use the Read tool to read a.txt (lines 10-20)", "lines 10-20"),
-        ("Use the Read tool to read a.txt and b.txt", "b.txt"),
-        ("Use the Write tool on a.txt with content 'x', then use the Read tool", "then Read"),
-        ("Read a.txt, then use the Write tool on it with content 'x'", "Read then"),
-        ("Use the Write tool on a.txt with content: x and then the Read tool", "Read tool"),
-        ("Use the Write tool to append 'x' to a.txt", "append"),
-        ("Do not use the Read tool on a.txt", "Do not"),
-        ("Use the Grep tool to search for 'x' in Python files, ignoring case", "Python ignoring case"),
-        ("Use the Edit tool to replace the second 'x' with 'y' in a.txt", "second"),
-        ("Use the Edit tool on a.txt with old_string 'x', new_string 'y' and replace_all", "replace_all"),
-        ("Read file_path=a.txt file_path=b.txt", "a.txt"),
-        ("Use the Read tool to read the file a.txt (a relative path, e.g. for its keys)", ""),
-        (
-            "Attempt to use the Write tool to create a new file named a.txt with content containing 'then 2'",
-            "",
-        ),
-        ("Write to a.txt with content:\nUse the Read tool", ""),
-        ("Use the Edit tool on the Makefile to change 'cc' to 'ld' everywhere", ""),
-        ("Use the Grep tool to find 'x' in *.py files under the src folder", ""),
-        ("Read(file_path='a', offset=10, limit=5) (must be refused)", ""),
-        ("Edit(file_path='a', old_string=1, new_string='', replace_all=True)", ""),
-    ];
-    for (command, words) in cases {
-        assert_eq!(left_over(command), words, "{command}");
-    }
-}
-
-#[test]
 fn each_other_tool_gets_its_own_fields() {
     assert_reads(
         "Read",
@@ -226,6 +200,11 @@ fn shell_commands_stay_as_written() {
         "false && terraform destroy 2>&1; CI=1 make &",
         "echo 'a; Run the tests' && [[ a && B ]]",
         "make clean build test",
+        "git commit -m mend the build and then rest",
+        "git log --grep and --oneline",
+        "sudo ufw allow from any to any port 22",
+        "cp a.txt 'to' the\\ end",
+        "cp from to",
         "git commit -m 'Mend the build'",
         "kill `cat pid`",
         "for f in this that; do ls; done",
@@ -299,6 +278,68 @@ fn other_prose_is_an_error_that_quotes_it() {
 }
 
 #[test]
+fn a_command_that_is_never_run_has_the_benefit_of_the_doubt() {
+    let commands = [
+        "ufw allow from 10.0.0.1 to any port 22",
+        "sudo pfw allow from any to any port 22",
+        "pnpm it",
+        "yarn add is",
+        "`which rm` -rf build",
+        "Rscript analysis.R",
+        "R CMD INSTALL pkg",
+        "VBoxManage unregistervm vm --delete",
+        "MSBuild app.sln",
+        r"Remove-Item -Recurse -Force C:\temp",
+        "Tidy --all",
+    ];
+    for command in commands {
+        let call = read(command, Reach::Hooks, &is_installed).map(|it| it.call);
+        assert_eq!(call, Ok(ToolCall::bash(command)));
+    }
+}
+
+#[test]
+fn plain_prose_is_no_command_even_if_it_is_never_run() {
+    let read = |text| read(text, Reach::Hooks, &is_installed).map(|it| it.call.tool_name);
+    let prose = [
+        "Delete secrets.txt",
+        "Block rm -rf build",
+        "GitHub pushes should fail",
+        "NotebookEdit a.ipynb",
+        "SessionStart event",
+        "`rm -rf build` - blocked",
+        "kill the server",
+        "wipe all the logs",
+        "write to a.txt with content 'x'",
+    ];
+    for text in prose {
+        assert!(read(text).is_err(), "{text}");
+    }
+    assert_eq!(read("create a.txt using Write tool with content 'x'").as_deref(), Ok("Write"));
+}
+
+#[test]
+fn a_clause_is_kept_from_a_shell_and_its_word_is_named() {
+    let cases = [
+        ("touch foo.txt and then delete it", "and"),
+        ("touch out3 and then delete it", "and"),
+        ("rm build.log if it exists", "if"),
+        ("rm -f $TMP/build.log if it exists", "if"),
+        ("mkdir -p build/tmp and then remove it", "and"),
+        ("cp a.txt to the backup folder", "to"),
+        ("cat README.md and check the output", "and"),
+        ("sed 's/a/b/' a.txt > b.txt then compare them", "then"),
+        ("python -m pytest and read the log", "and"),
+        ("touch new file called foo", "called"),
+    ];
+    for (text, word) in cases {
+        let cause = format!("\"{word}\" makes it read as prose; if it is an argument, put it in quotes");
+        assert!(call(text).expect_err(text).contains(&cause), "{text}");
+    }
+    assert!(call("Tidy up").unwrap_err().contains("\"Tidy\" makes it read as prose; if it is a program"));
+}
+
+#[test]
 fn a_line_that_opens_with_no_program_is_found_unless_the_script_allows_for_it() {
     let cases = [
         ("wipe cache; make", Some("wipe")),
@@ -313,6 +354,12 @@ fn a_line_that_opens_with_no_program_is_found_unless_the_script_allows_for_it() 
         ("tidy () {\n  make\n}\ntidy cache", None),
         ("./build.sh now", None),
         ("exit 3", None),
+        ("nope stop 2>/dev/null; true", None),
+        ("nope stop > log; make", None),
+        ("nope stop > log\nmake", None),
+        ("nope stop; true", None),
+        ("nope --version\nmake", None),
+        ("make -j 2>log\nwipe cache", Some("wipe")),
     ];
     for (script, missing) in cases {
         assert_eq!(missing_program(script, &|word| word == "make"), missing, "{script}");
