@@ -120,7 +120,10 @@ test("a letter that a click overtook is no shortcut, and a dialog goes on from t
 test("Enter in the palette opens evidence that was found after her last letter", async ({ sandbox }) => {
   const window = await openQuestion(sandbox);
   await window.press("Ctrl+K");
-  await window.see("Go to History");
+  await window.see(
+    /^commands Go to Review Go to Checks Go to History Write a note Approve/i,
+    "[role=listbox]",
+  );
   await window.type("receipt");
   await window.see("attempt 1", "[role=option][aria-selected=true]");
   await window.screenshot(join(REPOSITORY, "target/window-screens", "palette with evidence.png"));

@@ -48,7 +48,14 @@ function useOffer(label: string | null, action: KeyAction | undefined, run: () =
 
 /** The commands of the screen beneath any dialog. Of two with one label, the later wins. */
 export function windowCommands(): Command[] {
-  return [...new Map([...windowLayer].map((command) => [command.label, command])).values()];
+  const commands = [...new Map([...windowLayer].map((command) => [command.label, command])).values()];
+  return commands.toSorted((one, other) => rankOf(one) - rankOf(other));
+}
+
+/** Going to a screen comes first, so that Enter alone decides nothing. Then the other keys, then the rest. */
+function rankOf({ action }: Command): number {
+  const order: string[] = ["goReview", "goChecks", "goHistory", ...Object.keys(KEYS)];
+  return action ? order.indexOf(action) : order.length;
 }
 
 /** Starts the window's one key listener. */
