@@ -31,7 +31,8 @@ export function stepStatus(view: AttemptView, step: number, me: string): StepSta
   if (written?.field === "cleanup" && written.body.kind === "manual")
     return { mark: "ahead", aside: "a reminder" };
   if (written?.field === "assert" && summary.ending === "completed") {
-    return { mark: "unchecked", aside: "not checked one by one" };
+    const isCovered = summary.decision?.verdict === "approved";
+    return { mark: "unchecked", aside: isCovered ? "not checked one by one" : "not judged" };
   }
   return { mark: "ahead", aside: summary.started_at === null ? "" : "not reached" };
 }
