@@ -43,6 +43,7 @@ for (const theme of ["light", "dark"] as const) {
     await openWaitingTask();
     await window.control("Approve");
     await audit("one image", "This attempt");
+    await window.activate();
     await window.click("Capture");
     await audit("crop", "Crop the screenshot");
     await window.click("Cancel");

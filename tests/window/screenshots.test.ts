@@ -33,11 +33,13 @@ async function keep(window: AppWindow): Promise<void> {
 }
 
 /** Returns the program's window. */
-async function captureFromTheProgram(sandbox: Sandbox): Promise<string> {
+async function captureFromTheProgram(sandbox: Sandbox, window: AppWindow): Promise<string> {
   const program = await sandbox.screen.find("shop");
   await sandbox.screen.activate(program);
   await new StripWindow(sandbox).id();
   await sandbox.exec("xdotool", "key", "ctrl+alt+s");
+  await window.see("Crop the screenshot");
+  await expect.poll(() => window.hasKeyboard()).toBe(true);
   return program;
 }
 
@@ -93,8 +95,7 @@ test("a task's own screenshot is the same with our window over the program as wi
 
 test("the global shortcut and the countdown capture, and the crop is remembered", async ({ sandbox }) => {
   const window = await review(sandbox, LOOK);
-  const program = await captureFromTheProgram(sandbox);
-  await window.see("Crop the screenshot");
+  const program = await captureFromTheProgram(sandbox, window);
   await drawByKeys(window, 3);
   await keep(window);
   await comeBackFrom(sandbox, program, window);
@@ -115,7 +116,7 @@ test("the strip is out of a capture that is asked for from another program", asy
   await window.trustAndRun();
   await window.press("Ctrl+1");
   await window.see("Click it", "[aria-current=step]");
-  const program = await captureFromTheProgram(sandbox);
+  const program = await captureFromTheProgram(sandbox, window);
   await keep(window);
   await comeBackFrom(sandbox, program, window);
   await window.see("Screenshots · 1");

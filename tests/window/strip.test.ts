@@ -88,7 +88,7 @@ test("after a capture from the strip is kept, she is back in her program with th
   const [main, editor] = [await window.id(), await sandbox.screen.openEditor()];
   await strip.capture();
   await window.see("Crop the screenshot");
-  await expect.poll(() => sandbox.screen.active()).toBe(main);
+  await expect.poll(() => window.hasKeyboard()).toBe(true);
 
   await window.click("Keep");
   await expect.poll(() => sandbox.screen.bottomToTop()).toEqual([main, editor, await strip.id()]);
