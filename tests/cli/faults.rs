@@ -1,6 +1,6 @@
 //! What the store and the runner do when things go wrong around them.
 
-use crate::sandbox::{PATIENCE, PROGRAM, Ran, Sandbox, Started, eventually, failing, passing, task};
+use crate::sandbox::{PATIENCE, PROGRAM, Ran, Sandbox, Started, failing, passing, task};
 use crate::terminal::Terminal;
 use nix::sys::signal::Signal;
 use std::os::unix::fs::PermissionsExt;
@@ -98,7 +98,7 @@ fn a_kill_at_any_moment_loses_no_decision_and_leaves_no_process() {
             scope.spawn(move || kill_a_run(&format!("held {round}"), TASKS_PER_RUN, held.env("HOLD", "50")));
             acknowledged.extend(kill_a_review(&sandbox, round));
         });
-        eventually("the clean-up", || sandbox.leftovers().is_empty().then_some(()));
+        sandbox.wait_until_nothing_is_left();
         // The store takes a new run at once, which also takes the interrupted attempts out of the inbox.
         sandbox.run(&["run", "tasks.md"]).exits(0);
     }
@@ -116,6 +116,20 @@ fn a_kill_at_any_moment_loses_no_decision_and_leaves_no_process() {
         acknowledged.len(),
         interrupted.len()
     );
+}
+
+#[test]
+fn a_kill_just_as_the_temporary_folder_is_made_leaves_no_folder() {
+    let sandbox = Sandbox::with_tasks(&task("T1", &["Action: `sleep 50`", "Assert: Exit code 0"]));
+    for _ in 0..10 {
+        let (run, began) = (sandbox.start(&["run", "tasks.md"]), Instant::now());
+        // Any pause would miss the moment.
+        while fs::read_dir(sandbox.outside("tmp")).unwrap().next().is_none() {
+            assert!(began.elapsed() < PATIENCE);
+        }
+        drop(run);
+        sandbox.wait_until_nothing_is_left();
+    }
 }
 
 /// A review that has its question on the screen, and its store open.

@@ -1,7 +1,8 @@
 //! What a run has left behind in a sandbox.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{PATIENCE, Sandbox, eventually};
 use std::fs;
+use std::time::Instant;
 
 impl Sandbox {
     /// The command lines of the processes that run in the project or name its temporary folder.
@@ -16,9 +17,19 @@ impl Sandbox {
     }
 
     /// Its processes and its temporary files.
-    pub(crate) fn leftovers(&self) -> Vec<String> {
+    fn leftovers(&self) -> Vec<String> {
         let files = fs::read_dir(self.outside("tmp")).unwrap().flatten();
         files.map(|file| file.path().display().to_string()).chain(self.processes()).collect()
+    }
+
+    /// After a kill, the supervisor cleans up by itself.
+    #[track_caller]
+    pub(crate) fn wait_until_nothing_is_left(&self) {
+        let began = Instant::now();
+        eventually("the clean-up", || {
+            (self.leftovers().is_empty() || began.elapsed() > PATIENCE / 2).then_some(())
+        });
+        self.assert_nothing_is_left();
     }
 
     #[track_caller]

@@ -77,7 +77,7 @@ fn a_killed_runner_leaves_nothing_but_an_interrupted_attempt_with_its_output() {
     let (sandbox, running) = hanging();
     running.signal(Signal::SIGKILL);
     running.wait();
-    eventually("the supervisor's clean-up", || sandbox.leftovers().is_empty().then_some(()));
+    sandbox.wait_until_nothing_is_left();
     let attempt = &sandbox.history()[0];
     assert_eq!(attempt["ending"], "interrupted");
     assert!(sandbox.console_of(attempt).contains("sofar"));

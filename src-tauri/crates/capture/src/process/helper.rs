@@ -17,8 +17,10 @@ use tokio::net::UnixStream;
 use tokio::signal::unix::{self as signals, SignalKind};
 use tokio::time::timeout;
 
-/// The first argument of a helper. The second is the run's temporary folder.
+/// The only argument of a helper.
 pub(super) const ARGUMENT: &str = "be_the_supervisor";
+/// Names the run's temporary folder, which may not exist yet. As an argument, other users could read it and get there first.
+pub(super) const FOLDER: &str = "__countersign_run_folder";
 pub(super) const FOLDER_PREFIX: &str = "countersign-run-";
 
 const GRACE: Duration = Duration::from_secs(1);
@@ -29,10 +31,8 @@ const KILL_ROUNDS: u32 = 100;
 /// Call first in `main`. If this process was started as a [`Supervisor`](super::Supervisor)'s helper, it
 /// does that job and exits.
 pub fn become_supervisor_if_asked() {
-    let mut args = std::env::args_os().skip(1);
-    let (Some(_), Some(folder)) = (args.next().filter(|first| first == ARGUMENT), args.next()) else {
-        return;
-    };
+    let is_asked = std::env::args_os().nth(1).is_some_and(|first| first == ARGUMENT);
+    let Some(folder) = std::env::var_os(FOLDER).filter(|_| is_asked) else { return };
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let served = runtime.and_then(|runtime| runtime.block_on(serve(Path::new(&folder))));
     std::process::exit(i32::from(served.is_err()));

@@ -38,7 +38,7 @@ impl Link {
     pub(super) fn start(folder: &Path) -> io::Result<Self> {
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
         let mut command = Command::new(linux::THIS_EXECUTABLE);
-        command.arg0("countersign").arg(helper::ARGUMENT).arg(folder).current_dir("/");
+        command.arg0("countersign").arg(helper::ARGUMENT).env(helper::FOLDER, folder).current_dir("/");
         // Holding the runner's own output open would keep whoever reads that waiting.
         let helper =
             command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;

@@ -4,10 +4,10 @@ use super::Family;
 use super::helper::FOLDER_PREFIX;
 use super::link::{FamilyId, Link, Outcome};
 use super::protocol::Request;
-use std::fs::Permissions;
+use std::fs::DirBuilder;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -21,10 +21,15 @@ impl Supervisor {
     /// Call inside a Tokio runtime, in a program whose `main` begins with
     /// [`become_supervisor_if_asked`](super::become_supervisor_if_asked).
     pub fn start() -> io::Result<Self> {
-        let private = Permissions::from_mode(0o700);
-        let folder = tempfile::Builder::new().prefix(FOLDER_PREFIX).permissions(private).tempdir()?;
-        let links = Mutex::new(Some(vec![Link::start(folder.path())?]));
-        Ok(Self { pool: Arc::new(Pool { folder: folder.keep(), links }), families: AtomicU64::new(0) })
+        // The helper comes first, or a kill in between would leave the folder with nobody to remove it.
+        let make = |folder: &Path| {
+            let link = Link::start(folder)?;
+            DirBuilder::new().mode(0o700).create(folder).map(|()| link)
+        };
+        let mut names = tempfile::Builder::new();
+        let (link, folder) = names.prefix(FOLDER_PREFIX).rand_bytes(16).make(make)?.keep()?;
+        let links = Mutex::new(Some(vec![link]));
+        Ok(Self { pool: Arc::new(Pool { folder, links }), families: AtomicU64::new(0) })
     }
 
     /// For one attempt. It costs nothing until it is used.
