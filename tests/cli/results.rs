@@ -187,7 +187,12 @@ fn what_bash_could_not_run_is_never_approved_automatically() {
         ("timeout 80 no-such-tool | cat", "Exit code 0"),
         ("env A=1 no-such-tool | cat", "Exit code 0"),
         ("python3 gone.py", "Exit code is non-zero"),
+        ("python3 -m gone", "Exit code is non-zero"),
+        ("python3 -m gone.cli", "Exit code is non-zero"),
+        ("sh gone.sh", "Exit code is non-zero"),
         ("node gone.js", "Exit code 1"),
+        ("no-such-tool 2>&1 | grep -c ERROR || true", "Console contains \"0\""),
+        ("if no-such-tool |& grep -q ERROR; then exit 1; fi", "Exit code 0"),
         ("no-such-tool 2>/dev/null | tail -5", "Console does not contain \"error\""),
         ("./no-such-tool >/dev/null 2>&1; echo done", "Exit code 0"),
     ] {
@@ -202,6 +207,7 @@ fn what_bash_could_not_run_is_never_approved_automatically() {
 fn a_failure_that_a_task_provides_for_is_approved_automatically() {
     for (action, assert) in [
         ("no-such-tool 2>/dev/null || echo other", "Console contains \"other\""),
+        ("no-such-tool 2>/dev/null || echo other 2>&1 | cat", "Console contains \"other\""),
         ("no-such-tool 2>/dev/null", "Exit code 127"),
         ("echo one two 2>/dev/null; echo $_!", "Console contains \"two!\""),
         ("false 2>/dev/null | true; echo code ${PIPESTATUS[0]}", "Console contains \"code 1\""),

@@ -145,13 +145,51 @@ fn a_fence_stops_at_its_first_failure() {
 #[test]
 fn an_exit_code_alone_does_not_approve_a_step_that_stopped_before_its_last_command() {
     let spans = "Action: `cp gone.json settings.json` then `false`".to_owned();
-    for action in [spans, fence(&["true", "cp gone.json settings.json", "false"])] {
+    let actions = [
+        spans,
+        "Action: `cp gone.json settings.json && sh -c 'true && false' 2>&1`".to_owned(),
+        fence(&["true", "cp gone.json settings.json", "false"]),
+        fence(&["true", "cp gone.json settings.json && false"]),
+    ];
+    for action in actions {
         let sandbox = Sandbox::with_tasks(&task("T1", &[&action, "Assert: Exit code 1"]));
         sandbox.run(&["run", "tasks.md"]).exits(3).prints("stopped at `cp gone.json settings.json`");
     }
     for last in [&["false"][..], &["false && true", "", "# done"], &["if true; then", "false", "fi"]] {
         let report = approved(&[&fence(&[&["true"], last].concat()), "Assert: Exit code 1"]);
         assert!(!report.contains("stopped at"), "{report}");
+    }
+}
+
+#[test]
+fn a_chain_that_fails_where_it_is_meant_to_is_approved() {
+    let chains = [
+        "echo wrong >&2 && exit 1",
+        "mkdir out && cd $_ && [[ $PWD != */out ]]",
+        "grep -q secret /dev/null && echo found",
+        "[[ -d gone && -d . ]]",
+        "false && pwd; false",
+        "false && pwd || false",
+        "false # && pwd",
+        "true && grep -q 'a && b' /dev/null",
+        "false | true && exit ${PIPESTATUS[0]}",
+    ];
+    for chain in chains {
+        let report = approved(&[&format!("Action: `{chain}`"), "Assert: Exit code 1"]);
+        assert!(!report.contains("stopped at"), "{report}");
+    }
+}
+
+#[test]
+fn a_fence_goes_on_past_a_guard_that_finds_nothing() {
+    let guards = ["grep -q ERROR log && exit 3", "grep ERROR log && { echo found; exit 3; }"];
+    for guard in guards {
+        approved(&[
+            &fence(&["echo fine > log", guard, "touch clean", "echo ERROR > log", guard, "touch after"]),
+            "Assert: Exit code 3",
+            "Assert: File exists: clean",
+            "Assert: File does not exist: after",
+        ]);
     }
 }
 

@@ -36,6 +36,27 @@ pub(crate) fn command_lines(script: &str) -> Vec<&str> {
     found
 }
 
+/// Where the `&&` is that leads to the last command of `script`, if one on its last line does.
+pub fn last_link(script: &str) -> Option<usize> {
+    // What is quoted or is a redirection comes first, so that it is not taken for an operator.
+    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"'[^']*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\\.|\s#.*|[<>|]&|&>|(&&|\|\||[;&(){}\[\]])"#)
+            .expect("the pattern is valid")
+    });
+    let script = script.trim_end();
+    let line = command_lines(script).pop().filter(|line| script.ends_with(line.trim_end()))?.trim_end();
+    let (mut depth, mut link) = (0usize, None);
+    for operator in TOKEN.captures_iter(line).filter_map(|it| it.get(1)) {
+        match operator.as_str() {
+            "(" | "{" | "[" => depth += 1,
+            ")" | "}" | "]" => depth = depth.checked_sub(1)?,
+            _ if depth > 0 => {}
+            other => link = (other == "&&").then_some(operator.start()),
+        }
+    }
+    Some(script.len() - line.len() + link?)
+}
+
 /// What the lines so far have left unfinished.
 #[derive(Default, PartialEq)]
 struct Open {

@@ -73,6 +73,7 @@ impl Task<'_> {
             directory: command.directory.as_deref(),
             carries: false,
             shims: None,
+            is_meant_to_fail: false,
         };
         let console = &self.execution.console;
         let mut tap = match place {

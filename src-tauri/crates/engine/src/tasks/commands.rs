@@ -134,7 +134,10 @@ impl Task<'_> {
             let is_last = position + 1 == command.scripts.len();
             let carries = !is_last || self.is_shell_needed_after(place) || may_assign(text);
             let directory = command.directory.as_deref();
-            let script = Script { text, fenced: command.fenced, directory, carries, shims: None };
+            let is_meant_to_fail =
+                place.step().is_some_and(|it| self.observations.expects_any_failure_of(it));
+            let fenced = command.fenced;
+            let script = Script { text, fenced, directory, carries, shims: None, is_meant_to_fail };
             let limits = Limits { timeout: limits.timeout.saturating_sub(started.elapsed()), ..limits };
             let latest = self.run_script(place, position, script, limits).await?;
             exit = Exit { duration: exit.duration + latest.duration, ..latest };

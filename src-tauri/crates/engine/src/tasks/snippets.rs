@@ -32,7 +32,9 @@ impl Snippet {
 
     async fn run(&self, shell: &mut Shell<'_>, console: &Console) {
         let fenced = self.text.contains('\n');
-        let script = Script { text: &self.text, fenced, directory: None, carries: true, shims: None };
+        let text = &self.text;
+        let script =
+            Script { text, fenced, directory: None, carries: true, shims: None, is_meant_to_fail: false };
         console.learn(shell.secrets_in(&script));
         let outcome = match shell.start(&script, console, self.step, Tap::new(console, self.step)).await {
             Ok(process) => {

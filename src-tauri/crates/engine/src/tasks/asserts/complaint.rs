@@ -23,13 +23,15 @@ static COMPLAINT: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:^[^ \n]+|[^ \n]*sh): \d+: [^ \n]+: not found$",
         r"^(?:\w+: failed to run command|(?:/usr/bin/)?env:|xargs:) [^ \n]+: No such file or directory$",
         r"^[^ \n]*python[\d.]*: can't open file .*No such file or directory$",
+        r"^[^ \n]*python[\d.]*: (?:Error while finding module .*)?No module named .*",
+        r"^[^ \n]*sh: 0: (?:cannot|Can't) open .*",
         r"^Error: Cannot find module '/.*'$",
     ];
     Regex::new(&format!("(?m-u){}", forms.join("|"))).expect("the pattern is valid")
 });
 
 /// Every complaint has one of these. Most output has none, and looking is much quicker than the pattern.
-const HINTS: [&str; 4] = ["bash: ", "not found", "No such file", "find module"];
+const HINTS: [&str; 4] = ["sh: ", "not found", "No such file", " module"];
 
 pub(in crate::tasks) struct Complaint(String);
 

@@ -107,6 +107,10 @@ impl<'a> Observations<'a> {
             .any(|it| [Condition::ExitNonZero, Condition::ExitCode { code }].contains(it))
     }
 
+    pub(super) fn expects_any_failure_of(&self, step: usize) -> bool {
+        self.exit_conditions_of(step).any(|it| *it != Condition::ExitCode { code: 0 })
+    }
+
     /// Whether nothing but an exit code is asserted of the Action at `step`.
     pub(super) fn has_only_exit_conditions_of(&self, step: usize) -> bool {
         self.conditions_after(step).all(|(assert, it)| is_about_exit(it) || !self.sees(assert, step))

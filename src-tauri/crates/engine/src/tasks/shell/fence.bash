@@ -19,6 +19,12 @@ __countersign_is_conditional_chore() {
   done
 }
 
+# As in `grep -q ERROR log && exit 1`, which could never pass otherwise.
+__countersign_is_guard() {
+  local exits='&& *(\{.*; *)?exit [1-9][0-9]*(; *\})?[[:space:]]*$'
+  [[ $1 =~ $exits && $1 != *"&&"*"&&"* ]]
+}
+
 __countersign_add_checks() {
   local line lines command= check checked= first=1 last=0
   mapfile -t lines <<<"$__countersign_script"
@@ -28,7 +34,9 @@ __countersign_add_checks() {
     # Bash itself knows where a command ends: only whole ones make a function's body.
     if (eval "__countersign_whole() { :"$'\n'"$command}") 2>/dev/null; then
       checked+="$check $command"
-      __countersign_is_conditional_chore "$command" && checked+=$':\n'
+      if __countersign_is_conditional_chore "$command" || __countersign_is_guard "$command"; then
+        checked+=$':\n'
+      fi
       command= first=$((last + 1))
     fi
   done

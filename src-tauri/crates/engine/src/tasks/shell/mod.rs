@@ -1,6 +1,7 @@
 //! A task's shell session. Each script gets a bash of its own, which starts where the last one left off,
 //! so that a step can be timed out, call `exit` or `exec`, and leave the next one unharmed.
 
+mod chain;
 mod fence;
 mod muted;
 mod script;
@@ -9,6 +10,7 @@ mod trace;
 
 pub(super) use script::may_assign;
 
+use chain::Chain;
 use countersign_capture::{Console, Family, Listener, Process, Spec, computes_a_secret, secret_assignments};
 use state::State;
 use std::ffi::{OsStr, OsString};
@@ -31,6 +33,14 @@ pub(super) struct Script<'a> {
     pub carries: bool,
     /// A folder of programs that stand in for others during this script.
     pub shims: Option<&'a Path>,
+    /// An assert expects it to fail, so it matters which part of it does.
+    pub is_meant_to_fail: bool,
+}
+
+impl<'a> Script<'a> {
+    fn chain(&self) -> Option<Chain<'a>> {
+        Chain::ending(self.text).filter(|_| self.is_meant_to_fail)
+    }
 }
 
 pub(super) struct Shell<'a> {
@@ -133,9 +143,11 @@ impl<'a> Shell<'a> {
         self.muted_file.as_deref().is_some_and(Path::exists)
     }
 
-    /// The command at which `script`, which has just ended, left the rest of its fence undone.
+    /// The command at which `script`, which has just ended, left the rest undone.
     pub(super) fn stopped_at<'s>(&self, script: &Script<'s>) -> Option<&'s str> {
-        fence::stopped_at(script.text, &script.fenced.then(|| self.scratch_file("reached"))?.ok()?)
+        let in_a_fence = || fence::stopped_at(script.text, &self.scratch_file("reached").ok()?);
+        let is_unlinked = |_: &Chain<'_>| self.scratch_file("linked").is_ok_and(|mark| !mark.exists());
+        script.fenced.then(in_a_fence).flatten().or_else(|| Some(script.chain().filter(is_unlinked)?.lead()))
     }
 
     fn trace_for(&self, script: &Script<'_>) -> io::Result<Option<Trace>> {
@@ -182,17 +194,22 @@ impl<'a> Shell<'a> {
         // The script is not an argument, or `pgrep -f` and `ps` would find it in its own shell.
         let mut line =
             "export -n __countersign_script __countersign_prelude __countersign_state; ".to_owned();
-        let mut own =
-            vec![("__countersign_script", OsString::from(script.text)), ("PWD", directory.clone().into())];
+        let chain = script.chain();
+        let text = chain.as_ref().map_or_else(|| script.text.to_owned(), Chain::marked);
+        let mut own = vec![("__countersign_script", OsString::from(text)), ("PWD", directory.clone().into())];
         let (carry, fence) =
             (if script.carries { CARRY } else { "" }, if script.fenced { fence::PRELUDE } else { "" });
         let mut prelude = [&self.state.definitions, carry.as_bytes(), fence.as_bytes()].concat();
         if script.fenced {
             own.push((fence::VARIABLE, self.scratch_file("reached")?.into()));
         }
+        if chain.is_some() {
+            own.push((chain::VARIABLE, self.scratch_file("linked")?.into()));
+            prelude.extend_from_slice(chain::PRELUDE.as_bytes());
+        }
         if let Some(file) = &self.muted_file {
             own.push((muted::VARIABLE, file.into()));
-            prelude.extend_from_slice(muted::WATCH.as_bytes());
+            prelude.extend_from_slice(muted::watch_for(script.text).as_bytes());
         }
         if !prelude.is_empty() {
             let file = self.scratch_file("prelude")?;

@@ -1,9 +1,10 @@
 # Makes the file $__countersign_muted if a command of $__countersign_script exits as one that could not be started.
+# The last $__countersign_excused commands of each pipeline do not count.
 
 export -n __countersign_muted
 
 __countersign_listen() {
-  case " ${*:1:$#-1} " in *" 126 "* | *" 127 "*) : >|"$__countersign_muted" ;; esac
+  case " ${*:1:$#-1-__countersign_excused} " in *" 126 "* | *" 127 "*) : >|"$__countersign_muted" ;; esac
 }
 
 __countersign_keep_status() { return; }
