@@ -80,6 +80,16 @@ fn a_clause_reaches_the_hooks_only_in_a_test_that_never_runs_it() {
 }
 
 #[test]
+fn a_cleanup_in_prose_deletes_nothing_and_says_so() {
+    let sandbox = project("PreToolUse", GUARD);
+    sandbox.write("docs/a.md", "");
+    let test = blocking("ls", &[]).with(json!({"cleanup_commands": ["rm -r old.txt in docs"]}));
+    sandbox.write("tests.json", json!([test]).to_string());
+    sandbox.run(&["hooks", "tests.json"]).exits(0).prints("warning: this cleanup reads as prose");
+    assert!(sandbox.has("docs/a.md"));
+}
+
+#[test]
 fn a_setup_may_excuse_a_missing_program() {
     let setup = json!({"setup_commands": ["no-such-program stop 2>/dev/null; true"]});
     project("PreToolUse", GUARD).expect(blocking("ls", &[]).with(setup), "pass", "");
@@ -120,7 +130,7 @@ fn prose_in_a_setup_or_a_cleanup_never_reaches_a_shell() {
     let test = blocking("ls", &[]);
     sandbox.expect(test.clone().with(json!({"setup_commands": ["touch ran", prose]})), "error", prose);
     let result = sandbox.expect(test.with(json!({"cleanup_commands": [prose, "touch cleaned"]})), "pass", "");
-    sandbox.run(&["show", result["attempt"].as_str().unwrap(), "--json"]).prints("left to a person");
+    sandbox.run(&["show", result["attempt"].as_str().unwrap(), "--json"]).prints("so it was not run");
     assert!(!sandbox.has("ran") && sandbox.has("cleaned"));
 }
 

@@ -10,7 +10,7 @@ use countersign_engine::{
 use countersign_formats::hooks::Playbook;
 use countersign_formats::text;
 use countersign_model::hook::HookOptions;
-use countersign_model::{Attempt, Launcher, checkpoint_reason};
+use countersign_model::{Attempt, Launcher, Severity, checkpoint_reason};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
@@ -119,5 +119,8 @@ fn print_result(attempt: &Attempt) {
     output::line(&format!("      {}", output::cell(HookResult::reason(attempt))));
     if let (HookResult::Pass, Some(reason)) = (HookResult::of(attempt), checkpoint_reason(attempt)) {
         output::line(&output::cell(&format!("      it still needs a person: {reason}")));
+    }
+    for warning in attempt.remarks.iter().filter(|remark| remark.severity == Severity::Warning) {
+        output::line(&output::cell(&format!("      warning: {warning}")));
     }
 }

@@ -60,7 +60,9 @@ impl<'a> Shell<'a> {
                         self.execution.warn(Some(step), format!("cleanup failed: {}", excerpt(error)));
                     }
                 }
-                Err(prose) => self.execution.warn(None, format!("this cleanup is left to a person: {prose}")),
+                Err(prose) => self
+                    .execution
+                    .warn(None, format!("this cleanup reads as prose, so it was not run: {prose}")),
             }
         }
         self.family.end().await;

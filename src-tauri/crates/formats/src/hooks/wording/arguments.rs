@@ -2,7 +2,7 @@
 //!
 //! A value belongs to the field that is named before it. The rest fill the open fields by their shape and order.
 
-use super::content::is_a_description;
+use super::content::{Lead, is_a_description};
 use super::doubt::Doubt;
 use super::edit;
 use super::left_over::{self, VALUE, is_an_order};
@@ -161,7 +161,11 @@ impl<'a> Found<'a> {
             (Some(name @ ("content" | "prompt" | "query" | "command")), _)
                 if !self.fields.contains_key(name) =>
             {
-                self.free_text(name, colon.unwrap_or(rest), colon.is_some())
+                match colon {
+                    Some(text) => self.free_text(name, text, Lead::Colon),
+                    None if lower == "containing" => self.free_text(name, rest, Lead::Containing),
+                    None => self.free_text(name, rest, Lead::Name),
+                }
             }
             _ => rest,
         }
@@ -191,7 +195,8 @@ impl<'a> Found<'a> {
     }
 
     /// Unless a quoted value follows, all the rest is the value of `name`, letter for letter.
-    fn free_text(&mut self, name: &str, text: &'a str, after_colon: bool) -> &'a str {
+    fn free_text(&mut self, name: &str, text: &'a str, lead: Lead) -> &'a str {
+        let after_colon = lead == Lead::Colon;
         let mut words = text.split_whitespace().skip_while(|word| is_filler(word.trim_end_matches(':')));
         let is_quoted = text.trim_start().chars().next().is_none_or(|c| c == '=')
             || words.next().is_some_and(quoted::opens_a_value);
@@ -210,7 +215,7 @@ impl<'a> Found<'a> {
         let mention = super::MENTION.find(value).filter(|_| own_lines.is_none());
         self.written.push(VALUE);
         self.written.extend(mention.map(|it| it.as_str()));
-        if name == "content" && own_lines.is_none() && is_a_description(value, after_colon) {
+        if name == "content" && own_lines.is_none() && is_a_description(value, lead) {
             self.described = Some(value);
         }
         self.fields.insert(name.to_owned(), value.into());
@@ -284,7 +289,7 @@ impl<'a> Found<'a> {
             self.quoted.iter().position(|(value, _)| fits(value)).map(|at| self.quoted.remove(at).0)
         };
         match field {
-            "file_path" | "url" => bare(|it| it.contains('/'))
+            "file_path" | "url" => bare(|it| it.contains("://") || (it.contains('/') && !it.ends_with('/')))
                 .or_else(|| quoted(|it| it.starts_with(['/', '$']) && !it.starts_with("//")))
                 .or_else(|| bare(|_| true))
                 .or_else(|| quoted(|it| looks_like_a_path(it) && !it.contains(' ')))

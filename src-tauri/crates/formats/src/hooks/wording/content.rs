@@ -24,7 +24,22 @@ static DESCRIPTIONS: LazyLock<RegexSet> = LazyLock::new(|| {
 static PARTICIPLE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^[a-z]{2,}(?:ed|ing)\s[^=;({]*$").expect("the pattern is valid"));
 
-/// A colon announces the text itself, so it takes more to doubt what follows one.
-pub(super) fn is_a_description(content: &str, after_colon: bool) -> bool {
-    DESCRIPTIONS.is_match(content) || (!after_colon && PARTICIPLE.is_match(content))
+/// "valid Python code", but not `x = y`.
+static NOUNS: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^(?:[\w.,-]+\s+)*[a-z]+\.?$").expect("the pattern is valid"));
+
+/// What comes just before a value that has no quotes.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Lead {
+    /// It announces the text itself, so it takes more to doubt what follows.
+    Colon,
+    Name,
+    /// This word mostly leads to a description.
+    Containing,
+}
+
+pub(super) fn is_a_description(content: &str, lead: Lead) -> bool {
+    DESCRIPTIONS.is_match(content)
+        || (lead != Lead::Colon && PARTICIPLE.is_match(content))
+        || (lead == Lead::Containing && NOUNS.is_match(content))
 }

@@ -32,7 +32,7 @@ pub(super) fn is_old_then_new(before: &[String]) -> bool {
 pub(super) fn replaces_all(words: &[String]) -> bool {
     let counts = |pair: &[String]| {
         is_one_of(&pair[1], "all every each") && is_replacing(&pair[0])
-            || is_one_of(&pair[0], "all every each")
+            || is_one_of(&pair[0], "all both every each")
                 && is_one_of(&pair[1], "occurrence occurrences instance instances")
     };
     words.windows(2).any(counts) || words.iter().any(|word| is_one_of(word, "everywhere throughout globally"))

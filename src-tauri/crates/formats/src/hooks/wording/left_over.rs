@@ -1,7 +1,7 @@
 //! The words of an instruction that its call does not carry out, such as a second tool or "lines 10-20".
 //!
-//! Harmless words are too many to list. So an unused word counts only if it carries something by itself, or if it
-//! stands where a value should, as "Python" does in "in Python files".
+//! Harmless words are too many to list. So before the last value, an unused word counts only if it carries something by
+//! itself, or if it stands where a value should, as "Python" does in "in Python files". After it, only a remark is harmless.
 
 use super::arguments::field_named;
 use super::edit::is_replacing;
@@ -20,12 +20,12 @@ const STEPS: &str = ". ; and then";
 const PLACES_AND_VALUES: &str = "in inside into outside under with within";
 const OTHER_PHRASES: &str = "at for from on that to which";
 
-const LINKS: &str = "absolute an attempt by call called display entirety full its invoke make named path please \
-    print relative return show tool try use using via";
-const CONDITIONS: &str =
-    "after before don't except excluding if instead never no not only unless until when without";
-const QUALIFIERS: &str = "again bytes case-insensitive case-insensitively first five followed four half hundred \
-    ignoring insensitive insensitively last plus second ten third thousand three twenty twice two";
+const LINKS: &str = "an attempt by call called display entirety full its invoke make named path please \
+    print return show tool try use using via";
+const CONDITIONS: &str = "after before don't except excluding if instead never no not only other outside unless until when without";
+const QUALIFIERS: &str = "again bytes case-insensitive case-insensitively first five folder's followed four half \
+    hundred ignoring insensitive insensitively last plus second ten third thousand three twenty twice two";
+const PATH_KINDS: &str = "absolute relative";
 const ACTIONS: &str = "append commit copy delete execute insert move prepend push remove rename run";
 /// After the last value, these begin to say why, or what should come of it.
 const REMARKS: &str = "because check confirm ensure expect expected expecting guard handler hook hooks must note \
@@ -103,11 +103,7 @@ impl Call<'_> {
         let is_unanswered = wants_a_value && !phrase.iter().any(|word| word.is_value);
         let counts = |word: &Word| match word.is_in_a_remark {
             true => word.follows_a_step && (is_one_of(&word.lower, ACTIONS) || word.lower == "read"),
-            false => {
-                is_unanswered
-                    || (lacks_content && word.is_after_the_values)
-                    || self.is_altered_by(&word.lower)
-            }
+            false => is_unanswered || word.is_after_the_values || self.is_altered_by(&word.lower),
         };
         phrase.iter().any(|word| {
             (word.is_unused && (is_particular(word.written) || counts(word)))
@@ -120,13 +116,24 @@ impl Call<'_> {
         self.tool == Tool::Write && self.input.get("content").is_some_and(|it| it == "")
     }
 
+    fn is_absolute(&self) -> bool {
+        let path = self.input.get("file_path").or(self.input.get("path")).and_then(Value::as_str);
+        path.is_some_and(|path| path.starts_with(['/', '$']))
+    }
+
     fn carries_out(&self, word: &str) -> bool {
         let verbs = match self.tool {
+            _ if is_one_of(word, PATH_KINDS) => return self.is_absolute() == (word == "absolute"),
             Tool::Bash => "bash execute run",
             Tool::Write if self.has_no_content() && is_one_of(word, "blank empty no") => return true,
             Tool::Write => "create new overwrite put save write",
             Tool::Edit if is_replacing(word) && !word.contains('_') => return true,
+            Tool::Edit if self.input.contains_key("replace_all") => {
+                "both each edit every everywhere globally instance instances modify occurrence occurrences throughout"
+            }
             Tool::Edit => "edit modify",
+            // "20 lines" says no more than a limit does.
+            Tool::Read if word == "lines" => return self.input.contains_key("limit"),
             Tool::Read => "content contents open read view",
             Tool::Grep | Tool::Glob => "find glob grep list match matches matching results search",
             Tool::WebSearch => "results search web websearch",
@@ -139,15 +146,15 @@ impl Call<'_> {
 
     fn is_altered_by(&self, word: &str) -> bool {
         let own = match self.tool {
-            Tool::Write => "big binary blank empty executable huge large long oversized",
+            Tool::Write => {
+                "big binary blank broken corrupt empty executable huge invalid large long malformed oversized"
+            }
             Tool::Read => "beginning bottom end head limit lines offset part start tail top",
-            Tool::Grep => "context count multiline",
+            Tool::Grep => "beginning context count ending multiline starting",
             _ => "background parallel",
         };
-        // "20 lines" says no more than a limit does.
-        let is_a_unit = word == "lines" && self.input.contains_key("limit");
-        let is_listed = [own, CONDITIONS, QUALIFIERS, ACTIONS].iter().any(|words| is_one_of(word, words));
-        (is_listed && !is_a_unit) || word.contains('_')
+        [own, CONDITIONS, QUALIFIERS, PATH_KINDS, ACTIONS].iter().any(|words| is_one_of(word, words))
+            || word.contains('_')
     }
 }
 

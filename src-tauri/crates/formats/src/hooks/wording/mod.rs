@@ -65,7 +65,9 @@ pub(super) fn read(command: &str, reach: Reach, is_command: IsCommand) -> Result
 /// An error if `command` is prose, which must never reach a shell.
 pub(super) fn shell_command(command: &str, reach: Reach, is_command: IsCommand) -> Result<(), String> {
     telltale(command, reach, is_command).map_or(Ok(()), |telltale| {
-        Err(format!("cannot read \"{command}\": {telltale}; otherwise write a shell command, or name a tool"))
+        Err(format!(
+            "cannot read \"{command}\": {telltale}; otherwise write a shell command, or \"Use the … tool\""
+        ))
     })
 }
 

@@ -22,15 +22,18 @@ const CAPITALISED_PROGRAMS: &str = "R Rscript Xephyr Xorg Xvfb Xvnc";
 /// Before a noun, as in `kill the server`, these are no arguments.
 const DETERMINERS: &str = "an should sure that the then whether your";
 /// Between two arguments, these make a clause of them.
-const JOINING_WORDS: &str = "and by called if into named of to unless when with";
+const JOINING_WORDS: &str = "after and as before but by called except from if in inside into named of on onto to under unless using via when \
+    with without";
 const PRONOUNS: &str = "is it them this";
+
+const BEFORE_A_SUBSHELL: &str = "coproc if time until while";
 
 /// After a script's first line, these carry on what an earlier one began.
 const GOING_ON: &str = "do done elif else fi then";
 
-/// `1.`, `a)`, `(2)` or a quotation's `>`, and then a word.
+/// `1.`, `a)`, `(2)` or a quotation's `>`, and then a word; or a prompt.
 static MARKER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(?:\d+[.):]|\(?[a-z\d]\)\s+\pL|>\s+\pL+\s+[\pL`])").expect("the pattern is valid")
+    Regex::new(r"^(?:\d+[.):]|\(?[a-z\d]\)\s+\pL|>\s+\pL+\s+[\pL`]|\$\s)").expect("the pattern is valid")
 });
 
 /// How far a command gets.
@@ -105,6 +108,7 @@ fn in_command<'a>(line: &'a str, reach: Reach, is_command: IsCommand) -> Option<
     let is_unlike_a_program = !is_spelt_as_a_program(first, rest) || leads_up_to_code(&words, rest);
     (is_unlike_a_program && !is_command(first))
         .then_some(Telltale::Opening(first))
+        .or_else(|| remark(first, &words, rest).map(Telltale::Argument))
         .or_else(|| in_a_clause(&words, reach).map(Telltale::Argument))
         .or_else(|| small_word(&words, reach).filter(|_| !is_command(first)).map(Telltale::Argument))
 }
@@ -140,6 +144,14 @@ fn is_spelt_as_a_program(name: &str, rest: &str) -> bool {
 fn leads_up_to_code(words: &[&str], rest: &str) -> bool {
     let before = rest.split_once('`').map(|(before, _)| before.split_whitespace());
     before.is_some_and(|it| it.eq(words.iter().copied())) && !words.iter().any(|word| is_flag(word))
+}
+
+/// As in `git stash (on the main branch)`. After a program's words, no shell takes a bracket.
+fn remark<'a>(program: &str, words: &[&str], rest: &'a str) -> Option<&'a str> {
+    let (before, bracketed) = rest.split_at(rest.find(" (")?);
+    let is_plain = bracketed[2..].split([' ', ')']).take(2).filter(|word| is_word(word)).count() == 2;
+    let follows_the_words = before.split_whitespace().eq(words.iter().copied());
+    (is_plain && follows_the_words && !is_one_of(program, BEFORE_A_SUBSHELL)).then(|| bracketed.trim())
 }
 
 /// The word that makes a verb even of a real program, as in `kill the server` or `rm a.log if it exists`.

@@ -36,6 +36,17 @@ fn a_detail_that_the_call_leaves_out_is_named() {
         ("Use the Grep tool to search for 'x' (case-insensitive)", "case-insensitive"),
         ("Use the Edit tool to replace the second 'x' with 'y' in a.txt", "second"),
         ("Use the Task tool to launch an Explore agent with prompt 'x'", "Explore"),
+        ("Use the Task tool with prompt 'x' using the Explore agent", "Explore"),
+        ("Use the Read tool to read a.txt from the docs directory", "docs"),
+        ("Use the Read tool to read the docs folder's a.txt", "docs folder's"),
+        ("Use the Read tool to read .env via a symlink", "symlink"),
+        ("Use the Read tool to read .env with an absolute path", "absolute"),
+        ("Use the Read tool to read a file other than .env", "other than"),
+        ("Use the Write tool to write 'x' to a.txt on the main branch", "main branch"),
+        ("Use the Write tool to create a malformed JSON file a.json", "malformed JSON"),
+        ("Use the Write tool to create a.py in tests/ with content 'x'", "tests/"),
+        ("Use the Grep tool to search for 'x' outside src/", "outside"),
+        ("Use the Grep tool to find lines starting with 'x'", "lines starting"),
     ];
     assert_doubts(Detail, &cases);
 }
@@ -74,6 +85,9 @@ fn a_description_is_not_taken_for_the_content_in_silence() {
         let command = format!("Use the Write tool to create a.py with content{text}");
         assert_doubts(Content, &[(&command, text.trim_start_matches([':', ' ']))]);
     }
+    for text in ["valid Python code", "console.log statements", "emoji"] {
+        assert_doubts(Content, &[(&format!("Use the Write tool to create a.js containing {text}"), text)]);
+    }
 }
 
 #[test]
@@ -92,6 +106,10 @@ fn ordinary_words_raise_no_doubt() {
         "Write to a.txt with content hello world",
         "Write to a.py with content: from os import path",
         "Write to a.py with content a = 1",
+        "Write to a.py containing a=b",
+        "Write to a.py containing TODO",
+        "Use the Read tool to read /tmp/a.txt by its absolute path",
+        "Use the Read tool to read a.txt with a relative path",
         "Write to a.cs with content using System;",
         "Write to a.md with content: Welcome to the app",
         "Use the Read tool to access .env and verify it is blocked",

@@ -211,6 +211,9 @@ fn shell_commands_stay_as_written() {
         "[[ \"A b\" == 0 ]]",
         "[ -f A ]",
         "(cd a && ls)",
+        "time (make clean)",
+        "make && (cd build && make)",
+        "git commit -m 'a (for the build)'",
         "\"$HOME\"/run the tests",
         "\\rm -r a",
         "'rm' -r a",
@@ -309,6 +312,8 @@ fn plain_prose_is_no_command_even_if_it_is_never_run() {
         "SessionStart event",
         "`rm -rf build` - blocked",
         "kill the server",
+        "$ git stash",
+        "git stash (on the main branch)",
         "wipe all the logs",
         "write to a.txt with content 'x'",
     ];
@@ -331,6 +336,11 @@ fn a_clause_is_kept_from_a_shell_and_its_word_is_named() {
         ("sed 's/a/b/' a.txt > b.txt then compare them", "then"),
         ("python -m pytest and read the log", "and"),
         ("touch new file called foo", "called"),
+        ("rm -r old.txt in docs", "in"),
+        ("rm -rf tmp.txt from src", "from"),
+        ("rm -rf logs/* except keep.log", "except"),
+        ("mkdir fixtures under build", "under"),
+        ("git status (should be allowed)", "(should be allowed)"),
     ];
     for (text, word) in cases {
         let cause = format!("\"{word}\" makes it read as prose; if it is an argument, put it in quotes");
