@@ -81,6 +81,15 @@ fn jest_starts_as_the_packages_test_script_starts_it() {
 }
 
 #[test]
+fn what_jest_ignores_needs_a_person_if_a_script_lifts_that() {
+    let package = r#"{"scripts": {"test": "jest && jest slow --testPathIgnorePatterns none"}}"#;
+    let config = ("jest.config.cjs", "module.exports = { testPathIgnorePatterns: ['/slow/'] }");
+    let sandbox = node_project(package, &[config, ("a.test.js", PASSING), ("slow/b.test.js", FAILING)]);
+    suite(&sandbox, &[]).exits(0);
+    sandbox.run(&["gate"]).exits(3).prints("nothing ran slow/b.test.js");
+}
+
+#[test]
 fn what_a_runner_is_set_to_ignore_needs_a_person_only_if_a_second_configuration_may_take_it() {
     let runners = [
         ("jest", "module.exports = { testPathIgnorePatterns: ['/slow/'] }"),

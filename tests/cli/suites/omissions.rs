@@ -133,3 +133,33 @@ fn tests_of_other_kinds_in_a_test_folder_are_listed_and_what_serves_them_is_not(
         assert_eq!(foreseen(&[&others[..], &[test]].concat()), test.0);
     }
 }
+
+#[test]
+fn a_script_that_asserts_with_no_framework_is_listed_and_a_helper_that_asserts_is_not() {
+    let tests = [
+        ("test/cli.js", "const assert = require('node:assert');\nassert.equal(1, 2);"),
+        ("test.js", "import assert from 'assert';\nfor (const n of [1]) {\n  assert(n > 1);\n}"),
+        ("src/db.itest.js", "test('saves', () => {});"),
+        ("tests/smoke.py", "def main():\n    assert 0\nif __name__ == '__main__':\n    main()"),
+        ("tests/cart.py", "def test_adds():\n    assert 0"),
+    ];
+    let others = [
+        ("cart.py", ""),
+        ("tests/test_a.py", "import cart\ndef test_it(): pass"),
+        ("tests/conftest.py", "from helpers import test_data"),
+        ("tests/helpers.py", "def test_data():\n    return 1"),
+        ("test/checks.js", "exports.isOk = (it) => {\n  assert(it);\n};"),
+        ("src/cart.js", "assert(process.env.SHOP);"),
+        ("spec/a_spec.lua", "require('spec.shared')"),
+        ("spec/shared.lua", "it('adds', function() end)"),
+    ];
+    for test in tests {
+        assert_eq!(foreseen(&[&others[..], &[test]].concat()), test.0);
+    }
+}
+
+#[test]
+fn a_command_that_passes_with_no_report_is_told_how_to_give_one() {
+    let sandbox = project(&[("countersign.toml", "[[suite.category]]\nname = 'unit'\ncommand = 'echo OK'")]);
+    sandbox.run(&["suite"]).exits(2).prints("under `report` in countersign.toml");
+}

@@ -16,6 +16,7 @@ static RUST_MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\bmod (?:r#)?(\
 /// As in `#[path = "…"]`, `include!` and trybuild's globs.
 static RUST_PATH: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#""([\w./-]+\.rs)"|"(tests/[\w/-]*\w)(?:/?"|/\*)"#));
+static LUA_MODULE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\brequire[ (]*["']([\w./]+)"#));
 static SCRIPT_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(r"([\w.-]*(?:test|spec)[\w.-]*)"));
 static TEST_TITLE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r#"def (test\w*)|\b(?:it|test)\)?\(["'`]([^"'`]*)"#));
@@ -30,7 +31,8 @@ pub(super) struct Echoes<'a> {
 impl<'a> Echoes<'a> {
     pub(super) fn of(tree: &'a Tree<'a>, tests: &'a [TestFile]) -> Self {
         let sure = tests.iter().filter(|file| !file.found.is_doubtful).map(|file| file.path.as_str());
-        let (mut pending, mut imported) = (Vec::from_iter(sure), HashSet::new());
+        let plugins = tree.starting_with("").map(String::as_str).filter(|it| file_name(it) == "conftest.py");
+        let (mut pending, mut imported) = (Vec::from_iter(sure.chain(plugins)), HashSet::new());
         while let Some(path) = pending.pop() {
             let near = imports(tree, path).into_iter().filter(|it| *it != path && is_among_tests(it));
             pending.extend(near.filter(|it| imported.insert(*it)));
@@ -68,6 +70,9 @@ fn imports<'t>(tree: &'t Tree, path: &str) -> Vec<&'t str> {
     match extension(path) {
         "go" => Vec::new(),
         "py" => python_imports(&tree.text(path), find),
+        "lua" => {
+            groups(&LUA_MODULE, &tree.text(path)).iter().flat_map(|it| find(&it.replace('.', "/"))).collect()
+        }
         "rs" => rust_imports(tree, path),
         "sh" | "bash" | "bats" => named(&SCRIPT_NAME),
         _ => named(&RELATIVE_PATH),
@@ -103,9 +108,10 @@ fn rust_imports<'t>(tree: &'t Tree, path: &str) -> Vec<&'t str> {
 }
 
 /// The file that `importer` means by `name`. One that starts with no dot is also sought in the folders above.
+/// None if it could be either of two, as `cart` could be `cart.py` or `tests/cart.py`.
 fn module<'t>(tree: &'t Tree, importer: &str, name: &str) -> Option<&'t str> {
     let reach = if name.starts_with('.') { 1 } else { usize::MAX };
-    folders_above(importer).take(reach).filter(|_| !name.is_empty()).find_map(|folder| {
+    let mut found = folders_above(importer).take(reach).filter(|_| !name.is_empty()).filter_map(|folder| {
         // TypeScript imports `cart.ts` as `cart.js`.
         let place = resolve(folder, name.strip_suffix(".js").unwrap_or(name));
         let is_it = |file: &&str| {
@@ -113,7 +119,8 @@ fn module<'t>(tree: &'t Tree, importer: &str, name: &str) -> Option<&'t str> {
             ["", "/index", "/mod", "/__init__"].contains(&without_extension(rest)) && !rest.ends_with(".json")
         };
         tree.starting_with(&place).map(String::as_str).find(is_it)
-    })
+    });
+    found.next().filter(|_| found.next().is_none())
 }
 
 fn without_extension(path: &str) -> &str {

@@ -15,6 +15,8 @@ use std::time::Duration;
 
 /// Automake's convention.
 const SKIPPED_EXIT: i32 = 77;
+const NO_REPORT: &str =
+    "have it print TAP or JUnit XML, or name the file that it writes under `report` in countersign.toml";
 const NOT_FOUND_EXIT: i32 = 127;
 /// A shell gives a signal as this plus its number.
 const SIGNALLED_EXITS: std::ops::RangeInclusive<i32> = 129..=159;
@@ -138,7 +140,12 @@ impl Watch {
     fn gather_output(&self, status: Status, gathered: &mut Gathered) -> Option<Mishap> {
         match self.take(&self.places.output, Dialect::Any, gathered) {
             Ok(()) => self.judge_exit(status, &gathered.tests),
-            Err(problem) if is_no_report(&problem) => Some(self.crash(status, "printed no report")),
+            Err(problem) if is_no_report(&problem) => Some(match status.is_success() {
+                true => {
+                    Mishap::Crash(format!("{} {status} and printed no report; {NO_REPORT}", self.call.runner))
+                }
+                false => self.crash(status, "printed no report"),
+            }),
             Err(problem) => Some(self.unreadable(status, &problem)),
         }
     }

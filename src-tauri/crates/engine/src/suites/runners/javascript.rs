@@ -12,7 +12,7 @@ const EXTENSIONS: [&str; 8] = ["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "c
 pub(super) const ROLL_REPORTER: (&str, &str) = ("roll.mjs", include_str!("roll_reporter.mjs"));
 
 static TEST_WORD: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(?:^|[/._-])(?:tests?|specs?|e2e|integration|cy)[/._-]|(?:Test|Spec)\."));
+    LazyLock::new(|| pattern(r"(?:^|[/._-])(?:i?tests?|specs?|e2e|integration|cy)[/._-]|(?:Test|Spec)\."));
 static TEST_CALL: LazyLock<Regex> = LazyLock::new(|| {
     let start = r"(?:await |Deno\.|QUnit\.|t\.)?(?:describe|suite|test|it|\w+Tester\.run)";
     pattern(&format!(r"(?m)^{start}(?:\.(?:describe|each|for|only|concurrent|serial))*[(`]"))
@@ -47,6 +47,13 @@ pub(super) fn looks_like_test(tree: &Tree, path: &str) -> bool {
         || (NESTED_TEST_CALL.is_match(&text) && !EXPORT.is_match(&text))
         || (is_named_as_test(path) && ACTION.is_match(&text));
     holds_a_test && !is_for_another_tool(path, &text)
+}
+
+/// As `test/cli.js` or `test.js`: a script that needs no framework, since it asserts as it runs.
+pub(super) fn is_plain_test(tree: &Tree, path: &str) -> bool {
+    static ASSERTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*(?:await )?assert(?:\.\w+)*\("));
+    let asserts = |text: String| ASSERTION.is_match(&text) && !EXPORT.is_match(&text);
+    TEST_WORD.is_match(path) && asserts(tree.text(path))
 }
 
 /// Benchmarks and tests of types are written like tests, but no test run takes them.
@@ -99,8 +106,10 @@ pub(super) fn has_second_config(tree: &Tree, directory: &str, tool: &str) -> boo
     let is_config = |name: &str| name.contains("config") || name.ends_with(".json");
     let names_config =
         |line: &str| line.contains(tool) && (line.contains(" --config") || line.contains(" -c "));
+    let overrides_it = |script: &str| script.contains(tool) && script.contains(" --testPathIgnorePatterns");
+    let configures = |script: &str| (names_config(script) && is_other(script)) || overrides_it(script);
     tree.starting_with(&join(directory, tool)).map(|it| file_name(it)).any(|it| is_config(it) && is_other(it))
-        || tree.manifest(directory, PACKAGE).split('"').any(|script| names_config(script) && is_other(script))
+        || tree.manifest(directory, PACKAGE).split('"').any(configures)
 }
 
 /// The nearest folder above `path` that configures `tool`, or whose package depends on it or runs it.

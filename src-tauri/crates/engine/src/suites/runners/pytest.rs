@@ -22,6 +22,7 @@ static TEST: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*(?:async )?def
 /// Tells a test from a library's `def test_odd(value)`.
 static TESTING: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"def test\w*\(\)|\bassert|\.(?:fail|raises)\(|TestCase|\bmark\."));
+static ASSERTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^\s*assert\b"));
 /// Tests that are inherited, imported or generated.
 static BORROWED_TESTS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"(?m)^class \w*Test\w*\(|^[tT]est\w* =|import (?:\*|[tT]est)|^scenarios\(|^\s*>>> ")
@@ -90,7 +91,8 @@ fn defines_a_test(text: &str) -> bool {
 /// Why a file that pytest does not find, such as Django's `tests.py`, is left out. None if it holds no test.
 pub(super) fn omission(tree: &Tree, path: &str) -> Option<Omission> {
     let (text, directory) = (tree.text(path), configured_folder(tree, path).unwrap_or_default());
-    if !defines_a_test(&text) || !TESTING.is_match(&text) {
+    let is_plain_test = text.contains("__main__") && ASSERTION.is_match(&text);
+    if !is_plain_test && (!defines_a_test(&text) || !TESTING.is_match(&text)) {
         None
     } else if is_fenced_off(tree, directory, path) || seems_ignored(tree, directory, path) {
         Some(Omission::Ignored)

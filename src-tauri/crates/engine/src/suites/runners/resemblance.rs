@@ -32,7 +32,8 @@ const SHELL: &[&str] = &["sh", "bash"];
 /// Why a file that no runner finds is left out. None unless a person would take it for a test.
 pub(in crate::suites) fn unclaimed(tree: &Tree, path: &str) -> Option<Omission> {
     if javascript::stem(path).is_some() {
-        return javascript::looks_like_test(tree, path).then_some(Omission::NoRunner);
+        let is_plain = || is_among_tests(path) && javascript::is_plain_test(tree, path);
+        return (javascript::looks_like_test(tree, path) || is_plain()).then_some(Omission::NoRunner);
     }
     if !is_among_tests(path) {
         return None;
