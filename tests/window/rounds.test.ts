@@ -180,7 +180,7 @@ test("a case that a signed round left undecided is one to test again", async ({ 
   await window.click("qa/plan.md", "nav[aria-label=Files]");
   await window.see("to test again", "table");
   await window.click("Case 01", "table");
-  await window.see("not judged The page opens", ".steps");
+  await window.see(/not judged\s*The page opens/, ".steps");
   await picture("to test again");
   await window.click("Run selected");
   await window.click("Review");
