@@ -149,7 +149,9 @@ fn an_exit_code_alone_does_not_approve_a_step_that_stopped_before_its_last_comma
         spans,
         "Action: `cp gone.json settings.json && sh -c 'true && false' 2>&1`".to_owned(),
         fence(&["true", "cp gone.json settings.json", "false"]),
-        fence(&["true", "cp gone.json settings.json && false"]),
+        fence(&["# It's one chain.", "cp gone.json settings.json && false", "# done"]),
+        fence(&["cp gone.json settings.json &&", "false"]),
+        fence(&["cp gone.json settings.json \\", "  && false"]),
     ];
     for action in actions {
         let sandbox = Sandbox::with_tasks(&task("T1", &[&action, "Assert: Exit code 1"]));
@@ -172,6 +174,9 @@ fn a_chain_that_fails_where_it_is_meant_to_is_approved() {
         "false && pwd || false",
         "false # && pwd",
         "true && grep -q 'a && b' /dev/null",
+        r#"[ "$(echo "a && b")" != 'a && b' ]"#,
+        r#"[ "${UNSET:-"a && b"}" != 'a && b' ]"#,
+        r#"[ $'it\'s && b' != "it's && b" ]"#,
         "false | true && exit ${PIPESTATUS[0]}",
     ];
     for chain in chains {
@@ -182,14 +187,47 @@ fn a_chain_that_fails_where_it_is_meant_to_is_approved() {
 
 #[test]
 fn a_fence_goes_on_past_a_guard_that_finds_nothing() {
-    let guards = ["grep -q ERROR log && exit 3", "grep ERROR log && { echo found; exit 3; }"];
+    let guards = ["grep -q ERROR log && exit 3", "grep ERROR log && { echo found; exit 3; } # none"];
     for guard in guards {
         approved(&[
-            &fence(&["echo fine > log", guard, "touch clean", "echo ERROR > log", guard, "touch after"]),
+            &fence(&["echo fine > log", guard, "", "touch clean", "echo ERROR > log", guard, "touch after"]),
             "Assert: Exit code 3",
             "Assert: File exists: clean",
             "Assert: File does not exist: after",
         ]);
+    }
+}
+
+#[test]
+fn a_guard_that_cannot_look_stops_its_fence() {
+    approved(&[
+        &fence(&["grep -q ERROR gone.log && exit 1", "touch after"]),
+        "Assert: Exit code 2",
+        "Assert: File does not exist: after",
+    ]);
+}
+
+#[test]
+fn a_line_that_asks_about_its_own_commands_is_not_run_after_a_failure() {
+    for last in ["mkdir after && cd $_", "mkdir after && false"] {
+        approved(&[
+            &fence(&["false && true", last]),
+            "Assert: Exit code 1",
+            "Assert: File does not exist: after",
+        ]);
+    }
+}
+
+#[test]
+fn a_fences_command_may_ask_about_the_one_before_it() {
+    let fences: [&[&str]; 3] = [
+        &["(exit 2) | cat", "# The first one counts.", "exit ${PIPESTATUS[0]}"],
+        &["true", "echo 2", "exit $_"],
+        &["set +e", "(exit 2) && exit 1", "exit $?"],
+    ];
+    for lines in fences {
+        let report = approved(&[&fence(lines), "Assert: Exit code 2"]);
+        assert!(!report.contains("stopped at"), "{report}");
     }
 }
 

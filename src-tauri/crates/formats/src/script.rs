@@ -36,25 +36,38 @@ pub(crate) fn command_lines(script: &str) -> Vec<&str> {
     found
 }
 
-/// Where the `&&` is that leads to the last command of `script`, if one on its last line does.
+/// Where the `&&` is that leads to the last command of `script`, if one plainly does.
 pub fn last_link(script: &str) -> Option<usize> {
-    // What is quoted or is a redirection comes first, so that it is not taken for an operator.
+    // Quotes, comments and redirections come first, so that nothing in them is taken for an operator.
     static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"'[^']*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\\.|\s#.*|[<>|]&|&>|(&&|\|\||[;&(){}\[\]])"#)
+        let quoted = r#"\$?'[^']*'|"(?:[^"\\]|\\.)*"|`[^`]*`|\\."#;
+        Regex::new(&format!(r"(?s){quoted}|(?:^|\s+)#[^\n]*|[<>|]&|&>|(&&\n?|\|\||[\n;&(){{}}\[\]])"))
             .expect("the pattern is valid")
     });
-    let script = script.trim_end();
-    let line = command_lines(script).pop().filter(|line| script.ends_with(line.trim_end()))?.trim_end();
+    if !script.contains("&&") || script.lines().any(|line| HereDocument::opened_by(line).is_some()) {
+        return None;
+    }
     let (mut depth, mut link) = (0usize, None);
-    for operator in TOKEN.captures_iter(line).filter_map(|it| it.get(1)) {
+    for token in TOKEN.captures_iter(script.trim_end()) {
+        let Some(operator) = token.get(1) else {
+            ends_where_it_seems(&token[0]).then_some(())?;
+            continue;
+        };
         match operator.as_str() {
             "(" | "{" | "[" => depth += 1,
             ")" | "}" | "]" => depth = depth.checked_sub(1)?,
             _ if depth > 0 => {}
-            other => link = (other == "&&").then_some(operator.start()),
+            other => link = other.starts_with("&&").then_some(operator.start()),
         }
     }
-    Some(script.len() - line.len() + link?)
+    link
+}
+
+/// False of `"$(echo "` and `$'it\'`, whose last quote does not close the first.
+fn ends_where_it_seems(token: &str) -> bool {
+    let count = |mark| token.matches(mark).count();
+    let is_balanced = count('(') == count(')') && count('{') == count('}') && count('`') % 2 == 0;
+    !token.starts_with("$'") && (is_balanced || !token.starts_with('"'))
 }
 
 /// What the lines so far have left unfinished.

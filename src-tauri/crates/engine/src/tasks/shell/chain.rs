@@ -19,7 +19,8 @@ impl<'a> Chain<'a> {
     /// None if its last command only reports that the others have passed, or if a mark would show.
     pub(super) fn ending(script: &'a str) -> Option<Self> {
         let (before, last) = script.split_at(last_link(script)?);
-        let only_reports = matches!(last[2..].split_whitespace().next(), Some("echo" | "printf" | "true"));
+        let only_reports =
+            matches!(last[2..].split_whitespace().find(|it| *it != "\\"), Some("echo" | "printf" | "true"));
         let would_show = last.contains("PIPESTATUS") || super::trace::is_used_by(script);
         (!only_reports && !would_show).then_some(Self { before, last })
     }
@@ -31,6 +32,6 @@ impl<'a> Chain<'a> {
 
     /// The commands that lead up to the last.
     pub(super) fn lead(&self) -> &'a str {
-        self.before.lines().last().unwrap_or_default().trim()
+        self.before.trim_end_matches([' ', '\n', '\\']).lines().last().unwrap_or_default().trim()
     }
 }
