@@ -1,7 +1,7 @@
 //! The words of an instruction that its call does not carry out, such as a second tool or "lines 10-20".
 //!
-//! Harmless words are too many to list. So before the last value, an unused word counts only if it carries something by
-//! itself, or if it stands where a value should, as "Python" does in "in Python files". After it, only a remark is harmless.
+//! Harmless words are too many to list. So an unused word counts only if it carries something by itself, if it stands
+//! where a value should, as "Python" does in "in Python files", or if it says how to make the call: "via a symlink".
 
 use super::arguments::field_named;
 use super::edit::is_replacing;
@@ -19,6 +19,8 @@ pub(super) const VALUE: &str = "''";
 const STEPS: &str = ". ; and then";
 const PLACES_AND_VALUES: &str = "in inside into outside under with within";
 const OTHER_PHRASES: &str = "at for from on that to which";
+/// After the last value, these begin to say how or where.
+const MANNERS: &str = "as by from on through using via";
 
 const LINKS: &str = "an attempt by call called display entirety full its invoke make named path please \
     print return show tool try use using via";
@@ -38,6 +40,7 @@ struct Word<'a> {
     is_value: bool,
     is_unused: bool,
     is_after_the_values: bool,
+    is_in_a_manner: bool,
     is_in_a_remark: bool,
     follows_a_step: bool,
 }
@@ -75,9 +78,10 @@ impl Call<'_> {
         let lower: Vec<_> = written.iter().map(|word| word.to_ascii_lowercase()).collect();
         let gives: Vec<_> = lower.iter().map(|word| word == VALUE || unseen.remove(word)).collect();
         let last_value = gives.iter().rposition(|&it| it).unwrap_or_default();
-        let mut is_in_a_remark = false;
+        let (mut is_in_a_manner, mut is_in_a_remark) = (false, false);
         let word = |(at, word): (usize, &String)| {
             let previous = at.checked_sub(1).map_or("", |it| &lower[it]);
+            is_in_a_manner |= at > last_value && is_one_of(word, MANNERS);
             is_in_a_remark &= !is_one_of(word, ". ; then");
             is_in_a_remark |= at > last_value && opens_a_remark(previous, word);
             Word {
@@ -86,6 +90,7 @@ impl Call<'_> {
                 is_value: gives[at],
                 is_unused: !values.contains(word) && !self.carries_out(word) && !adds_nothing(word),
                 is_after_the_values: at > last_value,
+                is_in_a_manner,
                 is_in_a_remark,
                 follows_a_step: is_one_of(previous, STEPS),
             }
@@ -103,7 +108,12 @@ impl Call<'_> {
         let is_unanswered = wants_a_value && !phrase.iter().any(|word| word.is_value);
         let counts = |word: &Word| match word.is_in_a_remark {
             true => word.follows_a_step && (is_one_of(&word.lower, ACTIONS) || word.lower == "read"),
-            false => is_unanswered || word.is_after_the_values || self.is_altered_by(&word.lower),
+            false => {
+                is_unanswered
+                    || word.is_in_a_manner
+                    || (lacks_content && word.is_after_the_values)
+                    || self.is_altered_by(&word.lower)
+            }
         };
         phrase.iter().any(|word| {
             (word.is_unused && (is_particular(word.written) || counts(word)))
@@ -118,7 +128,7 @@ impl Call<'_> {
 
     fn is_absolute(&self) -> bool {
         let path = self.input.get("file_path").or(self.input.get("path")).and_then(Value::as_str);
-        path.is_some_and(|path| path.starts_with(['/', '$']))
+        path.is_some_and(|path| path.starts_with(['/', '$', '~']))
     }
 
     fn carries_out(&self, word: &str) -> bool {
@@ -146,9 +156,10 @@ impl Call<'_> {
 
     fn is_altered_by(&self, word: &str) -> bool {
         let own = match self.tool {
-            Tool::Write => {
-                "big binary blank broken corrupt empty executable huge invalid large long malformed oversized"
+            Tool::Write if self.has_no_content() && is_one_of(word, "broken corrupt invalid malformed") => {
+                return true;
             }
+            Tool::Write => "big binary blank empty executable huge large long oversized",
             Tool::Read => "beginning bottom end head limit lines offset part start tail top",
             Tool::Grep => "beginning context count ending multiline starting",
             _ => "background parallel",
