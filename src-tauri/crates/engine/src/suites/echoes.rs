@@ -108,7 +108,7 @@ fn rust_imports<'t>(tree: &'t Tree, path: &str) -> Vec<&'t str> {
 }
 
 /// The file that `importer` means by `name`. One that starts with no dot is also sought in the folders above.
-/// None if it could be either of two, as `cart` could be `cart.py` or `tests/cart.py`.
+/// None if it could as well be the code under test, as `cart` could be `cart.py` or `tests/cart.py`.
 fn module<'t>(tree: &'t Tree, importer: &str, name: &str) -> Option<&'t str> {
     let reach = if name.starts_with('.') { 1 } else { usize::MAX };
     let mut found = folders_above(importer).take(reach).filter(|_| !name.is_empty()).filter_map(|folder| {
@@ -120,7 +120,9 @@ fn module<'t>(tree: &'t Tree, importer: &str, name: &str) -> Option<&'t str> {
         };
         tree.starting_with(&place).map(String::as_str).find(is_it)
     });
-    found.next().filter(|_| found.next().is_none())
+    let nearest = found.next()?;
+    let is_a_rival = |other: &str| extension(other) == extension(nearest) && !is_among_tests(other);
+    (!found.any(is_a_rival)).then_some(nearest)
 }
 
 fn without_extension(path: &str) -> &str {

@@ -89,9 +89,9 @@ fn defines_a_test(text: &str) -> bool {
 }
 
 /// Why a file that pytest does not find, such as Django's `tests.py`, is left out. None if it holds no test.
-pub(super) fn omission(tree: &Tree, path: &str) -> Option<Omission> {
+pub(super) fn omission(tree: &Tree, path: &str, may_be_plain: bool) -> Option<Omission> {
     let (text, directory) = (tree.text(path), configured_folder(tree, path).unwrap_or_default());
-    let is_plain_test = text.contains("__main__") && ASSERTION.is_match(&text);
+    let is_plain_test = may_be_plain && text.contains("__main__") && ASSERTION.is_match(&text);
     if !is_plain_test && (!defines_a_test(&text) || !TESTING.is_match(&text)) {
         None
     } else if is_fenced_off(tree, directory, path) || seems_ignored(tree, directory, path) {

@@ -32,14 +32,14 @@ const SHELL: &[&str] = &["sh", "bash"];
 /// Why a file that no runner finds is left out. None unless a person would take it for a test.
 pub(in crate::suites) fn unclaimed(tree: &Tree, path: &str) -> Option<Omission> {
     if javascript::stem(path).is_some() {
-        let is_plain = || is_among_tests(path) && javascript::is_plain_test(tree, path);
+        let is_plain = || may_be_a_plain_test(path) && javascript::is_plain_test(tree, path);
         return (javascript::looks_like_test(tree, path) || is_plain()).then_some(Omission::NoRunner);
     }
     if !is_among_tests(path) {
         return None;
     }
     if path.ends_with(".py") {
-        return pytest::omission(tree, path);
+        return pytest::omission(tree, path, may_be_a_plain_test(path));
     }
     let (_, declaration) = DECLARATIONS.iter().find(|(kinds, _)| kinds.contains(&extension(path)))?;
     let text = tree.text(path);
@@ -49,6 +49,16 @@ pub(in crate::suites) fn unclaimed(tree: &Tree, path: &str) -> Option<Omission> 
 /// Whether its folder or its name suggests a test.
 pub(in crate::suites) fn is_among_tests(path: &str) -> bool {
     (TEST_FOLDER.is_match(path) && !DATA_FOLDER.is_match(path)) || TEST_NAME.is_match(file_name(path))
+}
+
+/// A script that sets tests up, or that they start, may well assert too.
+fn may_be_a_plain_test(path: &str) -> bool {
+    static SERVANT: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?i)bench|child|conftest|fixture|generat|helper|mock|plugin|\brun[_-]|server|setup|support|teardown|util|worker",
+        )
+    });
+    is_among_tests(path) && !SERVANT.is_match(path)
 }
 
 /// A program needs no framework to be a test, so here the folder and the name must agree.
