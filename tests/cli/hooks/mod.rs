@@ -1,6 +1,7 @@
 //! `countersign hooks`, against real shell, Python and Node hooks.
 
 mod claude_code;
+mod direct_start;
 mod faults;
 mod go_ahead;
 mod input;

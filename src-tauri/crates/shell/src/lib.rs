@@ -5,6 +5,7 @@
 
 mod command;
 mod limits;
+mod path;
 mod script;
 mod text;
 mod walk;
@@ -12,5 +13,6 @@ mod words;
 
 pub use command::{Assignment, Command, Redirect, RedirectKind, Word};
 pub use limits::{LONGEST_SCRIPT, ParseError};
+pub use path::only_path;
 pub use script::{Operator, Parent, Pipeline, Read, Script, Stage, Tested};
 pub use text::{expand, here_document_end, is_blank};

@@ -2,6 +2,7 @@
 
 mod agent;
 mod bash;
+mod direct_start;
 mod event_json;
 mod output_buffer;
 mod playbook;

@@ -1,5 +1,6 @@
 //! The agent session that a run's tests pretend to be part of, and the hook processes that it starts.
 
+use super::direct_start::DirectStart;
 use super::output_buffer::OutputBuffer;
 use super::settings::writable_folders;
 use super::tools::Undo;
@@ -29,6 +30,7 @@ pub(super) struct Session {
     home: PathBuf,
     /// A daemon that a hook starts keeps the handlers' state, so it lives until the run ends.
     hooks: Family,
+    direct_start: DirectStart,
 }
 
 impl Session {
@@ -44,7 +46,13 @@ impl Session {
         let (transcript, home) = (hooks.scratch()?.join("transcript.jsonl"), hooks.scratch()?.join("home"));
         fs::write(&transcript, "")?;
         fs::create_dir_all(home.join(".claude"))?;
-        Ok(Self { run: execution.run().id.clone(), transcript, home, hooks })
+        Ok(Self {
+            run: execution.run().id.clone(),
+            transcript,
+            home,
+            hooks,
+            direct_start: DirectStart::default(),
+        })
     }
 
     /// Of the hooks and the commands of `test`.
@@ -77,9 +85,20 @@ impl Session {
     ) -> HookProcess {
         let Some(spec) = spec else { return HookProcess::Over(HookExit::NotEvaluated) };
         let (printed, cancel) = (OutputBuffer::default(), stop.child_token());
-        let overflow = cancel.clone();
-        let listener = printed.listener(move || overflow.cancel());
-        let process = match self.hooks.spawn(spec, listener).await {
+        let spawn = |spec| {
+            let overflow = cancel.clone();
+            self.hooks.spawn(spec, printed.listener(move || overflow.cancel()))
+        };
+        let started = async {
+            // Where that fails, the shell knows what to do, or what to say.
+            if let Some(direct) = self.direct_start.spec(&handler.action, &spec, &self.hooks, stop).await
+                && let Ok(process) = spawn(direct).await
+            {
+                return Ok(process);
+            }
+            spawn(spec).await
+        };
+        let process = match started.await {
             Ok(process) => process,
             Err(error) => return HookProcess::Over(HookExit::NotSpawned { error: error.to_string() }),
         };
