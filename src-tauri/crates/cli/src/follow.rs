@@ -23,10 +23,13 @@ pub(crate) async fn follow(
                 progress.suspend(|| output::note("Stopping…"));
                 run.stop();
             }
+            Ok(()) = run.started.changed(), if !progress.is_hidden() => {
+                let name = run.started.borrow_and_update().as_ref().map(|check| output::cell(&check.name()));
+                progress.set_message(name.unwrap_or_default());
+            }
             event = run.events.recv() => {
                 let Some(event) = event else { break };
                 match &event {
-                    RunEvent::Started(check) => progress.set_message(output::cell(&check.name())),
                     RunEvent::WaitingForPort(check, port) => progress.suspend(|| announce_wait(check, *port)),
                     RunEvent::Asking(attempt) => progress.suspend(|| announce_question(attempt)),
                     RunEvent::Concluded(attempt) => progress.inc(u64::from(attempt.retries.is_none())),

@@ -46,7 +46,9 @@ fn main() -> ExitCode {
         }
         error.exit()
     });
-    let exit = match tokio::runtime::Builder::new_multi_thread().enable_all().build() {
+    let mut threads = tokio::runtime::Builder::new_multi_thread();
+    threads.on_thread_start(countersign_engine::ask_for_short_time_slices);
+    let exit = match threads.enable_all().build() {
         Ok(runtime) => {
             let exit = runtime.block_on(command.run(&invocation));
             // A read of standard input cannot be cancelled, and must not keep the program alive.

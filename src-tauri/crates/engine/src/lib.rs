@@ -39,7 +39,7 @@ pub use comparisons::{Comparisons, Filmstrip, FrameView};
 pub use countersign_hooks::{
     HookResult, HookTestReport, HookTotals, PlannedCall, PlaybookReport, PlaybookRun,
 };
-pub use countersign_process::become_supervisor_if_asked;
+pub use countersign_process::{ask_for_short_time_slices, become_supervisor_if_asked};
 pub use countersign_runner::{Job, Source};
 pub use countersign_suites::{
     Arrival, Ingested, Lane, LeftOut, PlannedCategory, SuiteLane, SuitePlan, SuitePlanView, SuiteView,

@@ -12,5 +12,5 @@ pub use console::{Console, Delay};
 pub use redact::{BadPattern, Redactor, computes_a_secret, is_secret, secret_assignments, suggests_a_secret};
 pub use spawn::{
     Exit, ExitCause, Family, Limits, Listener, Process, Recovery, Spec, Status, Supervisor,
-    become_supervisor_if_asked, supervised_processes,
+    ask_for_short_time_slices, become_supervisor_if_asked, supervised_processes,
 };

@@ -22,7 +22,7 @@ impl Drop for RunLock {
 }
 
 impl Store {
-    /// Take it before recording the run, and keep it until its end is recorded.
+    /// Take it before the run's record is committed, and keep it until its end is recorded.
     pub fn lock_run(&self, run: &RunId) -> Result<RunLock> {
         let dir = self.run_dir(run);
         files::create_private_dir(&dir)?;

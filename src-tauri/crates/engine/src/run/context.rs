@@ -5,7 +5,7 @@ use super::source_watch::SourceWatch;
 use crate::desk::POLL_INTERVAL;
 use crate::project::Settings;
 use crate::{Desk, Result};
-use countersign_model::Run;
+use countersign_model::{Check, Run};
 use countersign_process::{Redactor, Supervisor};
 use countersign_store::{Durability, Journal};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -29,6 +29,7 @@ pub(super) struct RunContext {
     pub(super) stop: CancellationToken,
     /// Ticks when the store has changed.
     pub(super) changes: watch::Receiver<u64>,
+    pub(super) started: watch::Sender<Option<Arc<Check>>>,
     pub(super) events: mpsc::UnboundedSender<RunEvent>,
     pub(super) signals: mpsc::UnboundedSender<Signal>,
 }
@@ -97,6 +98,7 @@ impl RunContext {
 
     /// Ends every process, and records that the run is over.
     pub(super) async fn end(&self) -> Result<()> {
+        self.journal.wake_writer();
         self.supervisor.shutdown().await;
         self.source().look();
         self.flush().await?;

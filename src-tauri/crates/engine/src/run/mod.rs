@@ -33,9 +33,13 @@ use countersign_store::{Durability, Journal, Store};
 use scheduler::Scheduler;
 use source_watch::{SourceWatch, StampedSnapshot};
 use std::sync::{Arc, Mutex};
+use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
 use tokio::task::JoinHandle;
 use tokio_util::sync::CancellationToken;
+
+/// Each holds up the first job a little, and a run of few commands may never need it.
+const MOST_EARLY_HELPERS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct RunOptions {
@@ -60,7 +64,6 @@ impl RunOptions {
 
 #[derive(Clone, Debug)]
 pub enum RunEvent {
-    Started(Arc<Check>),
     /// The check cannot start while another run or a Run button has this port.
     WaitingForPort(Arc<Check>, u16),
     /// The runner waits for the answer to the attempt's question.
@@ -76,6 +79,8 @@ pub struct RunHandle {
     pub id: RunId,
     /// Each job's first attempt.
     pub attempts: Vec<AttemptId>,
+    /// The check that was started last.
+    pub started: watch::Receiver<Option<Arc<Check>>>,
     /// Ends when the run does.
     pub events: mpsc::UnboundedReceiver<RunEvent>,
     stop: CancellationToken,
@@ -106,16 +111,14 @@ impl Runs<'_> {
         if options.launcher == Launcher::Window {
             Trust::of(self.desk).require_trust(&jobs)?;
         }
-        let supervisor = Supervisor::start().map_err(Error::Supervisor)?;
         let (redactor, settings) = (self.desk.redactor()?, Arc::new(self.desk.project.settings()?));
         let rewritten = settings.rewritten_files()?;
         let created = self.desk.store.read(|reader| reader.created_files())?;
         // Taking the snapshot is mostly waiting for git.
-        let (stamped, masked) = std::thread::scope(|scope| {
-            let stamped = scope.spawn(|| StampedSnapshot::take(&self.desk.project, &created));
-            let masked = jobs.iter().map(|job| MaskedCheck::of(job, &redactor)).collect::<Result<Vec<_>>>();
-            (stamped.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), masked)
-        });
+        let (stamped, masked) = side_by_side(
+            || StampedSnapshot::take(&self.desk.project, &created),
+            || jobs.iter().map(|job| MaskedCheck::of(job, &redactor)).collect::<Result<Vec<_>>>(),
+        );
         let assessor = Assessor::on(self.desk, Arc::clone(&settings), Some(Arc::clone(&stamped.snapshot)))?;
         let prepared = jobs.iter().zip(masked?).map(|(job, masked)| prepare(&assessor, &job.check, masked));
         let prepared = prepared.collect::<Result<Vec<_>>>()?;
@@ -123,15 +126,19 @@ impl Runs<'_> {
         run.edit_text(&mut |text| redactor.edit(text));
         let run = Arc::new(run);
 
-        let lock = self.desk.store.lock_run(&run.id)?;
-        let attempts = self.desk.store.write(Durability::Machine, |writer| {
+        let (runtime, at_once) = (Handle::current(), options.jobs.unwrap_or(1).min(jobs.len()));
+        let (attempts, supervisor, lock) = self.desk.store.write(Durability::Machine, |writer| {
             require_unsigned(writer, &run.scope)?;
             require_included(writer, &run.scope, jobs.iter().map(Job::check))?;
             writer.keep_file_list(&stamped.snapshot.list)?;
             writer.append(&Entry::RunStarted(Run::clone(&run)))?;
             let queued =
                 jobs.iter().zip(prepared).map(|(job, prepared)| enqueue(writer, &run, job, prepared));
-            queued.collect::<Result<Vec<_>>>()
+            let ((supervisor, lock), attempts) = side_by_side(
+                || (start_supervisor(&runtime, at_once), self.desk.store.lock_run(&run.id)),
+                || queued.collect::<Result<Vec<_>>>(),
+            );
+            Ok::<_, Error>((attempts?, supervisor?, lock?))
         })?;
 
         // A connection of its own, so that a long write holds up no reader in this process.
@@ -148,6 +155,7 @@ impl Runs<'_> {
         // The checks have been read, and an approval may tick a box in their files at any time.
         jobs.iter().for_each(|job| source.excuse(self.desk.project.root().join(&job.check.file)));
         let (changed, changes) = watch::channel(0);
+        let (started, started_heard) = watch::channel(None);
         let (events, events_heard) = mpsc::unbounded_channel();
         let (signals, signals_heard) = mpsc::unbounded_channel();
         let (id, desk, stop) = (run.id.clone(), self.desk.clone(), CancellationToken::new());
@@ -164,6 +172,7 @@ impl Runs<'_> {
             redactor,
             stop: stop.clone(),
             changes,
+            started,
             events,
             signals,
         });
@@ -181,7 +190,7 @@ impl Runs<'_> {
             }
             Ok(attempts)
         });
-        Ok(RunHandle { id, attempts: ids, events: events_heard, stop, outcome })
+        Ok(RunHandle { id, attempts: ids, started: started_heard, events: events_heard, stop, outcome })
     }
 
     /// How the window runs checks.
@@ -196,6 +205,20 @@ impl Runs<'_> {
             .store
             .write(Durability::Machine, |writer| writer.append(&Entry::StopRequested(run.clone())))?)
     }
+}
+
+fn side_by_side<A: Send, B>(in_a_thread: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
+    std::thread::scope(|scope| {
+        let (thread, own) = (scope.spawn(in_a_thread), here());
+        (thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), own)
+    })
+}
+
+fn start_supervisor(runtime: &Handle, jobs_at_once: usize) -> Result<Supervisor> {
+    let _entered = runtime.enter();
+    let supervisor = Supervisor::start().map_err(Error::Supervisor)?;
+    supervisor.prepare_for(jobs_at_once.min(MOST_EARLY_HELPERS));
+    Ok(supervisor)
 }
 
 pub(crate) fn describe_run(options: &RunOptions, source: SourceState) -> Run {

@@ -1,6 +1,5 @@
 //! Takes a run's jobs from queued to decided, whatever their kind.
 
-use super::RunEvent;
 use super::Runs;
 use super::context::{RunContext, Signal};
 use super::enqueue::{MaskedCheck, enqueue, prepare};
@@ -113,7 +112,7 @@ async fn carry_out(
     job: Job,
     attempt: Attempt,
 ) -> Result<(usize, Attempt)> {
-    context.announce(RunEvent::Started(Arc::clone(&attempt.check)));
+    context.started.send_replace(Some(Arc::clone(&attempt.check)));
     let runner = Arc::clone(&job.runner);
     let live = Arc::new(LiveAttempt::new(context, slot, &job, attempt));
     let execution = Execution::new(live.clone(), job, live.console.clone());

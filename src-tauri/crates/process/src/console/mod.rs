@@ -9,6 +9,7 @@ use chunks::{Chunks, Lines};
 use countersign_model::{ConsoleChunk, Stream};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
+use tokio::task::JoinHandle;
 
 /// How long whole lines wait for others to share their chunk.
 const LINE_DELAY: Duration = Duration::from_millis(100);
@@ -24,7 +25,7 @@ struct State {
     started: Instant,
     chunks: Chunks,
     unfinished: Vec<Unfinished>,
-    timer_is_set: bool,
+    timer: Option<JoinHandle<()>>,
     delays: usize,
 }
 
@@ -52,8 +53,7 @@ impl Console {
     /// `sink` gets each chunk with its text, in order. It may block, and must not use this console.
     pub fn new(redactor: Redactor, sink: impl Fn(ConsoleChunk, Vec<u8>) + Send + Sync + 'static) -> Self {
         let chunks = Chunks::new(redactor, Box::new(sink));
-        let state =
-            State { started: Instant::now(), chunks, unfinished: Vec::new(), timer_is_set: false, delays: 0 };
+        let state = State { started: Instant::now(), chunks, unfinished: Vec::new(), timer: None, delays: 0 };
         Self(Arc::new(Mutex::new(state)))
     }
 
@@ -123,11 +123,10 @@ impl Console {
     }
 
     fn set_timer(&self, state: &mut State) {
-        if !state.timer_is_set
+        if state.timer.is_none()
             && let Ok(runtime) = tokio::runtime::Handle::try_current()
         {
-            state.timer_is_set = true;
-            runtime.spawn(flush_in_time(Arc::downgrade(&self.0)));
+            state.timer = Some(runtime.spawn(flush_in_time(Arc::downgrade(&self.0))));
         }
     }
 
@@ -145,8 +144,8 @@ async fn flush_in_time(console: Weak<Mutex<State>>) {
             continue;
         }
         state.flush(PROMPT_DELAY);
-        state.timer_is_set = state.unfinished.iter().any(|it| it.since.is_some());
-        if !state.timer_is_set {
+        if state.unfinished.iter().all(|it| it.since.is_none()) {
+            state.timer = None;
             return;
         }
     }
@@ -200,6 +199,7 @@ impl State {
 
 impl Drop for State {
     fn drop(&mut self) {
+        self.timer.iter().for_each(JoinHandle::abort);
         while let Some(source) = self.unfinished.first() {
             self.end_step(source.step);
         }

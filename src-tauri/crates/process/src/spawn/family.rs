@@ -6,8 +6,9 @@ use super::pipes::Pipes;
 use super::protocol::{Answer, MOST_DESCRIPTORS, Request, refuse_nul};
 use super::supervisor::{Pool, helper_lost};
 use super::{Listener, Recovery, Spec, Status};
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -145,9 +146,13 @@ impl Drop for Family {
 
 /// Returns a pipe that yields `bytes`. A process that never reads it holds up nothing.
 pub(super) fn feed(bytes: Vec<u8>) -> io::Result<OwnedFd> {
-    let (reader, writer) = io::pipe()?;
-    let mut writer = pipe::Sender::from_owned_fd(writer.into())?;
-    tokio::spawn(async move { writer.write_all(&bytes).await });
+    let (reader, mut writer) = io::pipe()?;
+    fcntl(&writer, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+    let written = writer.write(&bytes).unwrap_or(0);
+    if written < bytes.len() {
+        let mut writer = pipe::Sender::from_owned_fd_unchecked(writer.into())?;
+        tokio::spawn(async move { writer.write_all(&bytes[written..]).await });
+    }
     Ok(reader.into())
 }
 

@@ -1,19 +1,18 @@
 //! The helper process: it starts commands for the runner, and cleans up when the runner has gone.
 
-use super::protocol::{Answer, Reply, Request};
+use super::protocol::{Answer, Reply, Request, receive_reply_pipe};
 use super::{Recovery, Spec, Status, platform};
 use nix::errno::Errno;
 use nix::sys::signal::{Signal, kill};
 use nix::sys::wait::{WaitPidFlag, WaitStatus, waitpid};
 use nix::unistd::Pid;
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
-use tokio::io::AsyncWriteExt;
 use tokio::net::UnixStream;
 use tokio::signal::unix::{self as signals, SignalKind};
 use tokio::time::timeout;
@@ -46,7 +45,9 @@ async fn serve(folder: &Path) -> io::Result<()> {
     // Started by hand, it has no runner, and the folder is not its to remove.
     socket.peer_addr()?;
     socket.set_nonblocking(true)?;
+    let mut replies = receive_reply_pipe(&socket)?;
     platform::adopt_orphans()?;
+    platform::ask_for_short_time_slices();
     // Caught and not ignored, since commands would inherit an ignored signal.
     for kind in [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup(), SignalKind::quit()] {
         drop(signals::signal(kind)?);
@@ -58,14 +59,14 @@ async fn serve(folder: &Path) -> io::Result<()> {
         has_orphans: false,
         standby: None,
     };
-    while answer_next(&mut socket, &mut children).await.is_ok() {}
+    while answer_next(&mut socket, &mut replies, &mut children).await.is_ok() {}
     let _held = children.recover().await;
     children.clear().await;
     remove_run_folder(folder);
     Ok(())
 }
 
-async fn answer_next(socket: &mut UnixStream, children: &mut Children) -> io::Result<()> {
+async fn answer_next(socket: &mut UnixStream, replies: &mut File, children: &mut Children) -> io::Result<()> {
     let request = tokio::select! {
         () = children.next_change() => None,
         _ = socket.readable() => match Request::receive(socket).await? {
@@ -82,7 +83,7 @@ async fn answer_next(socket: &mut UnixStream, children: &mut Children) -> io::Re
     let (exits, has_recovery) = (std::mem::take(&mut children.exits), children.standby.is_some());
     let mut line = serde_json::to_vec(&Reply { answer, exits, idle, has_recovery })?;
     line.push(b'\n');
-    socket.write_all(&line).await
+    replies.write_all(&line)
 }
 
 struct Children {
@@ -230,14 +231,24 @@ pub(super) fn signals_in_turn() -> impl Iterator<Item = (Signal, Duration)> {
         .chain((0..KILL_ROUNDS).map(|_| (Signal::SIGKILL, KILL_INTERVAL)))
 }
 
-fn spawn(spec: Spec, [stdin, stdout, stderr]: [OwnedFd; 3]) -> Answer {
+fn spawn(spec: Spec, stdio: [OwnedFd; 3]) -> Answer {
+    match start(spec, stdio) {
+        Ok(pid) => Answer::Started(pid.as_raw()),
+        Err(error) => Answer::Refused(error.raw_os_error().unwrap_or(Errno::EINVAL as i32)),
+    }
+}
+
+fn start(spec: Spec, stdio: [OwnedFd; 3]) -> io::Result<Pid> {
+    #[cfg(target_os = "linux")]
+    if spec.program.as_encoded_bytes().contains(&b'/') {
+        return super::linux_vfork::start(&spec, &stdio);
+    }
+    let [stdin, stdout, stderr] = stdio;
     let mut command = Command::new(spec.program);
     command.args(spec.args).current_dir(spec.cwd).env_clear().envs(spec.env).process_group(0);
     platform::mark_command(&mut command);
-    match command.stdin(stdin).stdout(stdout).stderr(stderr).spawn() {
-        Ok(child) => Answer::Started(child.id().cast_signed()),
-        Err(error) => Answer::Refused(error.raw_os_error().unwrap_or(Errno::EINVAL as i32)),
-    }
+    let child = command.stdin(stdin).stdout(stdout).stderr(stderr).spawn()?;
+    Ok(Pid::from_raw(child.id().cast_signed()))
 }
 
 /// Each helper of a run does this last, so the slowest finds nobody writing there any more.

@@ -1,16 +1,18 @@
 //! The runner's end of the socket to one helper.
 
-use super::protocol::{Answer, Reply, Request};
+use super::protocol::{Answer, Reply, Request, send_reply_pipe};
 use super::{Status, helper, platform};
 use std::collections::{HashMap, VecDeque};
 use std::io;
+use std::net::Shutdown;
 use std::os::fd::OwnedFd;
+use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::Stdio;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use tokio::io::{AsyncBufReadExt, BufReader};
-use tokio::net::UnixStream;
+use tokio::net::unix::pipe;
 use tokio::process::{Child, Command};
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinHandle;
@@ -43,7 +45,8 @@ struct State {
 
 impl Link {
     pub(super) fn start(folder: &Path) -> io::Result<Self> {
-        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        let (ours, theirs) = UnixStream::pair()?;
+        let replies = send_reply_pipe(&ours)?;
         let mut command = Command::new(platform::this_executable()?);
         command.arg0("countersign").arg(helper::ARGUMENT).env(helper::FOLDER, folder).current_dir("/");
         // Holding the runner's own output open would keep whoever reads that waiting.
@@ -53,7 +56,7 @@ impl Link {
         let (requests, queue) = mpsc::unbounded_channel();
         let state = Arc::<Mutex<State>>::default();
         let helper_pid = helper.id();
-        let conversation = tokio::spawn(converse(UnixStream::from_std(ours)?, queue, state.clone(), helper));
+        let conversation = tokio::spawn(converse(ours, replies, queue, state.clone(), helper));
         Ok(Self { requests, state, conversation, helper_pid })
     }
 
@@ -99,19 +102,19 @@ impl Link {
 
 async fn converse(
     socket: UnixStream,
+    replies: pipe::Receiver,
     mut queue: mpsc::UnboundedReceiver<Request>,
     state: Arc<Mutex<State>>,
     mut helper: Child,
 ) {
     let pid = helper.id();
-    let (reader, mut writer) = socket.into_split();
     let talk = async {
         while let Some(request) = queue.recv().await
-            && request.send(&mut writer).await.is_ok()
+            && request.send(&socket).await.is_ok()
         {}
     };
     let listen = async {
-        let mut lines = BufReader::new(reader).lines();
+        let mut lines = BufReader::new(replies).lines();
         while let Ok(Some(line)) = lines.next_line().await
             && let Ok(reply) = serde_json::from_str(&line)
         {
@@ -119,7 +122,8 @@ async fn converse(
         }
     };
     tokio::select! { () = talk => {}, () = listen => {} }
-    drop(writer);
+    // A process that is just being started may still hold a copy of it.
+    _ = socket.shutdown(Shutdown::Write);
     // Dropping it tells those who wait for a process, so that comes last.
     let _waiting = {
         let mut state = lock(&state);

@@ -2,6 +2,7 @@
 
 use super::helper::ARGUMENT;
 use super::table::{Entry, below, group_and_below, send};
+use nix::libc;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
 use nix::sys::signal::Signal;
 use nix::sys::socket::MsgFlags;
@@ -26,6 +27,25 @@ pub(super) fn adopt_orphans() -> io::Result<()> {
     // Where that is too low, only the death of this helper goes unguarded.
     _ = setrlimit(Resource::RLIMIT_LOCKS, mark(getppid(), getpid()), hard_limit);
     Ok(nix::sys::prctl::set_child_subreaper(true)?)
+}
+
+/// Asks that this thread, which works in short bursts, need not wait behind a command when it wakes.
+///
+/// Its share of the processor stays the same, and what it starts is not affected. Linux before 6.12 ignores it.
+#[allow(unsafe_code)]
+pub fn ask_for_short_time_slices() {
+    const SHORTEST_SLICE_NS: u64 = 100_000;
+    // SAFETY: the structure holds only integers, and each call stays within its size.
+    unsafe {
+        let mut now: libc::sched_attr = std::mem::zeroed();
+        let is_known = libc::syscall(libc::SYS_sched_getattr, 0, &raw mut now, size_of_val(&now), 0) == 0;
+        // The flag would also take from a command any higher priority that the user has given us.
+        if is_known && now.sched_policy == libc::SCHED_OTHER as u32 && now.sched_nice >= 0 {
+            let sched_flags = libc::SCHED_FLAG_RESET_ON_FORK as u64;
+            let wanted = libc::sched_attr { sched_flags, sched_runtime: SHORTEST_SLICE_NS, ..now };
+            libc::syscall(libc::SYS_sched_setattr, 0, &raw const wanted, 0);
+        }
+    }
 }
 
 /// A command inherits the helper's mark.

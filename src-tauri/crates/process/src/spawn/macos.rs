@@ -31,6 +31,9 @@ pub(super) fn adopt_orphans() -> io::Result<()> {
     Ok(())
 }
 
+/// macOS has no such request.
+pub fn ask_for_short_time_slices() {}
+
 pub(super) fn mark_command(command: &mut Command) {
     THIS_HELPER.mark(command);
 }

@@ -16,6 +16,8 @@ mod helper;
 mod link;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "linux")]
+mod linux_vfork;
 #[cfg(target_os = "macos")]
 mod macos;
 mod pipes;
@@ -35,7 +37,7 @@ use macos as platform;
 pub use child::{Exit, ExitCause, Limits, Listener, Process, Status};
 pub use family::Family;
 pub use helper::become_supervisor_if_asked;
-pub use platform::supervised_processes;
+pub use platform::{ask_for_short_time_slices, supervised_processes};
 pub use recovery::Recovery;
 pub use spec::Spec;
 pub use supervisor::Supervisor;

@@ -2,6 +2,7 @@
 
 use super::Listener;
 use countersign_model::Stream;
+use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use std::future::poll_fn;
 use std::io;
 use std::os::fd::OwnedFd;
@@ -26,7 +27,8 @@ impl Pipes {
     pub(super) fn open(merged: bool) -> io::Result<(Self, [OwnedFd; 2])> {
         let open = || -> io::Result<_> {
             let (reader, writer) = io::pipe()?;
-            Ok((Some(pipe::Receiver::from_owned_fd(reader.into())?), OwnedFd::from(writer)))
+            fcntl(&reader, FcntlArg::F_SETFL(OFlag::O_NONBLOCK))?;
+            Ok((Some(pipe::Receiver::from_owned_fd_unchecked(reader.into())?), OwnedFd::from(writer)))
         };
         let (stdout, out) = open()?;
         let (stderr, err) = if merged { (None, out.try_clone()?) } else { open()? };

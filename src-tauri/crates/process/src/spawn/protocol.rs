@@ -1,18 +1,20 @@
-//! What the runner and a helper say to each other over their socket.
+//! What the runner and a helper say to each other.
 //!
 //! A request is a length and then NUL-separated words, since arguments and variables need not be UTF-8.
-//! A reply is a line of JSON.
+//! A reply is a line of JSON, in a pipe: reading it from the socket would wake the helper.
 
 use super::{Spec, Status, platform};
+use nix::errno::Errno;
 use nix::sys::socket::{ControlMessage, ControlMessageOwned, recvmsg, sendmsg};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{self, ErrorKind, IoSlice, IoSliceMut};
 use std::os::fd::{AsRawFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
-use tokio::io::{AsyncReadExt, AsyncWriteExt, Interest};
+use tokio::io::{AsyncReadExt, Interest};
 use tokio::net::UnixStream;
-use tokio::net::unix::OwnedWriteHalf;
+use tokio::net::unix::pipe;
 
 /// Linux passes no more in one message.
 pub(super) const MOST_DESCRIPTORS: usize = 253;
@@ -53,7 +55,7 @@ pub(super) struct Reply {
 }
 
 impl Request {
-    pub(super) async fn send(self, socket: &mut OwnedWriteHalf) -> io::Result<()> {
+    pub(super) async fn send(self, socket: &std::os::unix::net::UnixStream) -> io::Result<()> {
         let words = self.encode();
         let frame = [&words.len().to_ne_bytes()[..], &words].concat();
         let fds: Vec<RawFd> = match &self {
@@ -63,14 +65,17 @@ impl Request {
             Self::HoldPipes(readers) => readers.iter().map(AsRawFd::as_raw_fd).collect(),
             _ => Vec::new(),
         };
-        let stream: &UnixStream = socket.as_ref();
-        let send = || {
-            let (data, rights) = ([IoSlice::new(&frame)], [ControlMessage::ScmRights(&fds)]);
-            let rights = if fds.is_empty() { &[][..] } else { &rights };
-            Ok(sendmsg::<()>(stream.as_raw_fd(), &data, rights, platform::SEND_FLAGS, None)?)
-        };
-        let sent = stream.async_io(Interest::WRITABLE, send).await?;
-        socket.write_all(&frame[sent..]).await
+        let mut sent = 0;
+        while sent < frame.len() {
+            let (data, rights) = ([IoSlice::new(&frame[sent..])], [ControlMessage::ScmRights(&fds)]);
+            let rights = if fds.is_empty() || sent > 0 { &[][..] } else { &rights };
+            match sendmsg::<()>(socket.as_raw_fd(), &data, rights, platform::SEND_FLAGS, None) {
+                // Watched all the time, the socket would wake the runner whenever a request is read.
+                Err(Errno::EAGAIN) => UnixStream::from_std(socket.try_clone()?)?.writable().await?,
+                written => sent += written?,
+            }
+        }
+        Ok(())
     }
 
     /// Call once the socket is readable. Fails when the runner has gone.
@@ -125,6 +130,18 @@ impl Request {
     }
 }
 
+/// Makes the pipe for replies. Its writing end is the first thing that the helper gets.
+pub(super) fn send_reply_pipe(socket: &impl AsRawFd) -> io::Result<pipe::Receiver> {
+    let (reader, writer) = io::pipe()?;
+    let (data, fds) = ([IoSlice::new(&[0])], [writer.as_raw_fd()]);
+    sendmsg::<()>(socket.as_raw_fd(), &data, &[ControlMessage::ScmRights(&fds)], platform::SEND_FLAGS, None)?;
+    pipe::Receiver::from_owned_fd(reader.into())
+}
+
+pub(super) fn receive_reply_pipe(socket: &impl AsRawFd) -> io::Result<File> {
+    read_with_fds(socket, &mut [0])?.1.pop().map(File::from).ok_or_else(|| ErrorKind::InvalidData.into())
+}
+
 /// No process can be given a NUL, and here it would shift the words that follow.
 pub(super) fn refuse_nul(spec: &Spec) -> io::Result<()> {
     let variables = spec.env.iter().flat_map(|(name, value)| [name, value]);
@@ -135,7 +152,7 @@ pub(super) fn refuse_nul(spec: &Spec) -> io::Result<()> {
     Ok(())
 }
 
-fn read_with_fds(socket: &UnixStream, buffer: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
+fn read_with_fds(socket: &impl AsRawFd, buffer: &mut [u8]) -> io::Result<(usize, Vec<OwnedFd>)> {
     let mut space = nix::cmsg_space!([RawFd; MOST_DESCRIPTORS]);
     let mut data = [IoSliceMut::new(buffer)];
     let message = recvmsg::<()>(socket.as_raw_fd(), &mut data, Some(&mut space), platform::RECEIVE_FLAGS)?;

@@ -32,6 +32,13 @@ impl Supervisor {
         Ok(Self { pool: Arc::new(Pool { folder, links }), families: AtomicU64::new(0) })
     }
 
+    /// Starts the helpers for so many families at once, which would otherwise each wait for theirs.
+    pub fn prepare_for(&self, families: usize) {
+        if let Some(links) = self.pool.links().as_mut() {
+            links.extend((links.len()..families).map_while(|_| Link::start(&self.pool.folder).ok()));
+        }
+    }
+
     /// For one attempt. It costs nothing until it is used.
     pub fn family(&self) -> Family {
         Family::new(self.families.fetch_add(1, Ordering::Relaxed), self.pool.clone())

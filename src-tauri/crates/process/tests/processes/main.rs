@@ -64,6 +64,27 @@ async fn a_missing_program_is_an_error() {
 }
 
 #[tokio::test]
+async fn a_program_starts_alike_by_its_path_and_by_its_name() {
+    let supervisor = Supervisor::start().unwrap();
+    let script =
+        "echo $TWICE $PWD; ps -o pgid= -p $$ | grep -cw $$; yes | head -1; echo $PIPESTATUS; ls /dev/fd";
+    let spec = Spec { cwd: "/proc".into(), ..bash(script).envs([("TWICE", "first"), ("TWICE", "last")]) };
+    let (_, by_name) = run(&supervisor.family(), spec.clone()).await;
+    let (_, by_path) = run(&supervisor.family(), Spec { program: "/bin/bash".into(), ..spec }).await;
+    assert!(by_path[0].starts_with("last /proc\n1\ny\n141\n"), "{by_path:?}");
+    assert_eq!(by_path, by_name);
+    supervisor.shutdown().await;
+}
+
+#[tokio::test]
+async fn a_request_that_fills_the_socket_arrives_whole() {
+    let supervisor = Supervisor::start().unwrap();
+    let spec = bash("printf %s \"$0\" \"$@\" | wc -c").args(vec!["x".repeat(100_000); 10]);
+    assert_eq!(run(&supervisor.family(), spec).await.1, ["1000000\n", ""]);
+    supervisor.shutdown().await;
+}
+
+#[tokio::test]
 async fn a_process_that_ignores_term_is_killed() {
     let supervisor = Supervisor::start().unwrap();
     let (family, cancel) = (supervisor.family(), CancellationToken::new());
