@@ -62,7 +62,7 @@ impl Writer<'_> {
         let query = format!("SELECT body FROM records WHERE attempt = ? AND {NAMES_A_BLOB}");
         let is_a_file = "SELECT data IS NULL FROM blobs WHERE digest = ?";
         let mut paths = self.new_files.borrow().clone();
-        for attempt in self.touched.keys() {
+        for attempt in &self.touched {
             for digest in self.json_rows(&query, [attempt.as_str()])?.iter().flat_map(Entry::blobs) {
                 if self.value(is_a_file, [digest.as_str()])?.unwrap_or(false) {
                     paths.push(self.blob_path(digest));

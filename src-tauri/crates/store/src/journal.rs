@@ -3,7 +3,7 @@
 use crate::blobs::PackedBlob;
 use crate::{Durability, Result, Store, StoreError};
 use countersign_model::{Digest, Entry, Event, FileList, Timestamp};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::mpsc::{SyncSender, TrySendError, sync_channel};
 use std::sync::{Arc, OnceLock};
 use std::thread::JoinHandle;
@@ -11,9 +11,13 @@ use std::time::Duration;
 
 /// The most that a kill can lose.
 const BATCH_TIME: Duration = Duration::from_millis(25);
-const QUEUED_MESSAGES: usize = 128;
+const QUEUED_MESSAGES: usize = 512;
 /// Bounds memory: a command that prints faster than we can store is made to wait.
-const QUEUED_BLOBS: usize = 32;
+const QUEUED_LARGE_BLOBS: usize = 32;
+const LARGE_BLOB: usize = 8 * 1024;
+
+/// The write-ahead log goes into the database in small parts during the run, so that little is left for its end.
+const CHECKPOINT_PAGES: u32 = 200;
 
 enum Message {
     Entries(Vec<Entry>, Timestamp),
@@ -28,7 +32,7 @@ type Callback = Box<dyn FnOnce() + Send>;
 #[derive(Clone)]
 pub struct Journal {
     sender: SyncSender<Message>,
-    /// Holds one item for each blob in the queue.
+    /// Holds one item for each large blob in the queue.
     blob_places: SyncSender<()>,
     /// The writer sleeps while a batch gathers, since waking it costs more than a record. This cuts that short.
     alarm: SyncSender<()>,
@@ -49,17 +53,18 @@ impl Drop for WriterThread {
 impl Journal {
     pub fn start(store: Store) -> Self {
         let (sender, receiver) = sync_channel(QUEUED_MESSAGES);
-        let (blob_places, taken_places) = sync_channel(QUEUED_BLOBS);
+        let (blob_places, taken_places) = sync_channel(QUEUED_LARGE_BLOBS);
         let (alarm, alarmed) = sync_channel(1);
         let failure = Arc::new(OnceLock::new());
         let failed = Arc::clone(&failure);
         let writer = std::thread::spawn(move || {
+            _ = store.connection().pragma_update(None, "wal_autocheckpoint", CHECKPOINT_PAGES);
             let mut unnamed = HashMap::new();
             while let Ok(first) = receiver.recv() {
                 let _ = alarmed.recv_timeout(BATCH_TIME);
                 let messages = [first].into_iter().chain(receiver.try_iter().take(QUEUED_MESSAGES));
                 let messages = messages.inspect(|message| {
-                    if matches!(message, Message::Blob(..)) {
+                    if matches!(message, Message::Blob(_, bytes) if bytes.len() >= LARGE_BLOB) {
                         let _ = taken_places.try_recv();
                     }
                 });
@@ -87,7 +92,9 @@ impl Journal {
 
     /// Send a blob before the entry that names it.
     pub fn put_blob(&self, digest: Digest, bytes: Vec<u8>) {
-        self.send(&self.blob_places, ());
+        if bytes.len() >= LARGE_BLOB {
+            self.send(&self.blob_places, ());
+        }
         self.send(&self.sender, Message::Blob(digest, bytes));
     }
 
@@ -128,7 +135,8 @@ impl Journal {
         }
     }
 
-    fn wake_writer(&self) {
+    /// Has what was sent so far committed now, without waiting for that.
+    pub fn wake_writer(&self) {
         // One alarm that has not been heard yet is as good as two.
         let _ = self.alarm.try_send(());
     }
@@ -186,9 +194,13 @@ impl Batch {
         store.write(Durability::Machine, |writer| {
             self.blobs.iter().try_for_each(|blob| writer.put_packed(blob))?;
             self.file_lists.iter().try_for_each(|list| writer.keep_file_list(list))?;
+            let mut unsigned = HashSet::new();
             for (entry, at) in &self.entries {
                 // What a program goes on printing after its round was signed is no evidence of that round.
-                if writer.signed_round_changed_by(entry)?.is_none() {
+                if entry.attempt().is_some_and(|id| unsigned.contains(id))
+                    || writer.signed_round_changed_by(entry)?.is_none()
+                {
+                    unsigned.extend(entry.attempt());
                     writer.append_at(entry, *at)?;
                 }
             }

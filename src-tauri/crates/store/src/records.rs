@@ -90,9 +90,9 @@ impl Writer<'_> {
     /// Records a new attempt at `check`, which is the text that `queued` names.
     pub fn queue(&mut self, run: &Arc<Run>, check: Check, queued: Queued) -> Result<Attempt> {
         let (id, now) = (AttemptId::random(), Timestamp::now());
-        self.append_at(&Entry::Attempt(id.clone(), Event::Queued(queued.clone())), now)?;
-        let attempt = Attempt::new(id.clone(), Arc::clone(run), Arc::new(check), queued, now);
-        self.touched.insert(id, Some(AttemptSummary::of(&attempt)));
+        let attempt = Attempt::new(id.clone(), Arc::clone(run), Arc::new(check), queued.clone(), now);
+        self.being_queued = Some((Arc::clone(run), AttemptSummary::of(&attempt)));
+        self.append_at(&Entry::Attempt(id, Event::Queued(queued)), now)?;
         Ok(attempt)
     }
 

@@ -294,7 +294,7 @@ impl Writer<'_> {
         scrubbed.rewrites.push(rewrite);
         scrubbed.attempts.extend(record.attempt.clone());
         scrubbed.reaches_all_views |= matches!(entry, Entry::RunStarted(_));
-        self.touched.extend(record.attempt.clone().map(|attempt| (attempt, None)));
+        self.touched.extend(record.attempt.clone());
         Ok(())
     }
 }

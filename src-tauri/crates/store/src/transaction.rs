@@ -2,13 +2,14 @@
 
 use crate::records::ChainEnd;
 use crate::{Result, Store, StoreError};
-use countersign_model::{AttemptId, AttemptSummary, CheckKey};
+use countersign_model::{AttemptId, AttemptSummary, CheckKey, Run};
 use rusqlite::{Connection, OptionalExtension, Params, Statement, TransactionBehavior};
 use serde::de::DeserializeOwned;
 use std::cell::RefCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
@@ -27,9 +28,10 @@ pub struct Writer<'a> {
     reader: Reader<'a>,
     pub(crate) durability: Durability,
     pub(crate) chain_end: Option<ChainEnd>,
-    /// Their rows in `attempts` are brought up to date once, as the transaction ends. One whose summary
-    /// is not known by then is replayed.
-    pub(crate) touched: BTreeMap<AttemptId, Option<AttemptSummary>>,
+    /// Their rows in `attempts` are brought up to date once, as the transaction ends.
+    pub(crate) touched: BTreeSet<AttemptId>,
+    /// Of the attempt whose first record is being appended, which so needs no replay.
+    pub(crate) being_queued: Option<(Arc<Run>, AttemptSummary)>,
     /// The checks that have got an attempt or a link. Which are their latest is worked out once too.
     pub(crate) unsettled: BTreeSet<CheckKey>,
     /// The blob files that it has written, which go again if it fails.
@@ -39,7 +41,7 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub(crate) fn new(reader: Reader<'a>, durability: Durability) -> Self {
         let (touched, unsettled, new_files) = Default::default();
-        Self { reader, durability, chain_end: None, touched, unsettled, new_files }
+        Self { reader, durability, chain_end: None, being_queued: None, touched, unsettled, new_files }
     }
 }
 

@@ -7,7 +7,15 @@ use countersign_model::{
     Acceptance, AttemptId, AttemptSummary, Entry, Event, Fingerprint, Queued, RecordHeader, RoundEvent,
     Succession,
 };
-use rusqlite::params;
+use rusqlite::types::Value;
+use rusqlite::{params, params_from_iter};
+use std::sync::{Arc, LazyLock};
+
+/// The columns of `attempts` that follow from the summary.
+const SUMMARY_COLUMNS: &str =
+    "text, queued_at, task_id, file, status, state, live, needs_person, reviewer, decided_at,
+                               source, version, changed_from, baseline, reviewed, objection, summary";
+const SUMMARY_PLACES: &str = "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?";
 
 impl Writer<'_> {
     pub(crate) fn update_views(&mut self, position: i64, header: &RecordHeader, entry: &Entry) -> Result<()> {
@@ -77,15 +85,14 @@ impl Writer<'_> {
                     params![position, attempt.as_str(), chunk.step as i64, first_line, lines, chunk.size as i64],
                 )?;
             }
+            Entry::Attempt(attempt, Event::Queued(queued)) => {
+                self.add_attempt(position, header, attempt, queued)?
+            }
             Entry::Attempt(attempt, event) => {
-                match event {
-                    Event::Queued(queued) => self.add_attempt(position, header, attempt, queued)?,
-                    Event::Pruned { .. } => {
-                        _ = self.execute("DELETE FROM chunks WHERE attempt = ?", [attempt.as_str()])?
-                    }
-                    _ => {}
+                if matches!(event, Event::Pruned { .. }) {
+                    self.execute("DELETE FROM chunks WHERE attempt = ?", [attempt.as_str()])?;
                 }
-                self.touched.insert(attempt.clone(), None);
+                self.touched.insert(attempt.clone());
             }
         }
         Ok(())
@@ -98,29 +105,41 @@ impl Writer<'_> {
         id: &AttemptId,
         queued: &Queued,
     ) -> Result<()> {
-        let run = self.run(&queued.run)?;
-        let (key, retries) = (queued.key.as_str(), queued.retries.as_ref().map(AttemptId::as_str));
+        static INSERT: LazyLock<String> = LazyLock::new(|| {
+            format!(
+                "INSERT INTO attempts (position, id, origin, sequence, run, key, retries, folder, lineage, branch,
+                                       round, environment, {SUMMARY_COLUMNS})
+                 VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, {SUMMARY_PLACES})"
+            )
+        });
+        // Writing the row a second time, with all its indexes, would cost more than the first.
+        let (run, summary) = match self.being_queued.take() {
+            Some((run, summary)) => (run, summary_values(&summary)?),
+            None => {
+                self.touched.insert(id.clone());
+                let mut values = vec![text(queued.text.as_str()), header.at.0.into()];
+                values.resize(SUMMARY_COLUMNS.split(',').count(), Value::Null);
+                (Arc::new(self.run(&queued.run)?), values)
+            }
+        };
         let (worktree, scope) = (&run.source.worktree_id, &run.scope);
+        let place = params![
+            position,
+            id.as_str(),
+            header.origin.as_str(),
+            header.sequence as i64,
+            run.id.as_str(),
+            queued.key.as_str(),
+            queued.retries.as_ref().map(AttemptId::as_str),
+            worktree.folder,
+            worktree.lineage,
+            run.source.branch,
+            scope.round,
+            scope.environment,
+        ];
         self.execute(
-            "INSERT INTO attempts (position, id, origin, sequence, run, key, text, retries, folder, lineage, branch,
-                                   round, environment, queued_at)
-             VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                position,
-                id.as_str(),
-                header.origin.as_str(),
-                header.sequence as i64,
-                run.id.as_str(),
-                key,
-                queued.text.as_str(),
-                retries,
-                worktree.folder,
-                worktree.lineage,
-                run.source.branch,
-                scope.round,
-                scope.environment,
-                header.at.0,
-            ],
+            &INSERT,
+            params_from_iter(place.iter().copied().chain(summary.iter().map(|it| it as _))),
         )?;
         self.unsettled.insert(queued.key.clone());
         Ok(())
@@ -147,45 +166,44 @@ impl Writer<'_> {
     }
 
     fn refresh_touched_attempts(&mut self) -> Result<()> {
-        for (id, known) in std::mem::take(&mut self.touched) {
-            let summary = match known {
-                None => self.attempt_without_console(&id)?.as_ref().map(AttemptSummary::of),
-                known => known,
-            };
-            summary.map_or(Ok(()), |summary| self.save_summary(&summary))?;
+        static UPDATE: LazyLock<String> = LazyLock::new(|| {
+            format!("UPDATE attempts SET ({SUMMARY_COLUMNS}) = ({SUMMARY_PLACES}) WHERE id = ?")
+        });
+        for id in std::mem::take(&mut self.touched) {
+            if let Some(attempt) = self.attempt_without_console(&id)? {
+                let values = summary_values(&AttemptSummary::of(&attempt))?;
+                self.execute(&UPDATE, params_from_iter(values.into_iter().chain([text(id.as_str())])))?;
+            }
         }
         Ok(())
     }
+}
 
-    fn save_summary(&self, summary: &AttemptSummary) -> Result<()> {
-        let decision = summary.decision.as_ref();
-        self.execute(
-            "UPDATE attempts SET task_id = ?, file = ?, status = ?, state = ?, live = ?, needs_person = ?,
-                                 reviewer = ?, decided_at = ?, source = ?, version = ?, changed_from = ?,
-                                 baseline = ?, reviewed = ?, objection = ?, text = ?, summary = ?, queued_at = ?
-             WHERE id = ?",
-            params![
-                summary.task_id,
-                summary.file,
-                summary.status.to_string(),
-                summary.state.as_str(),
-                summary.is_live(),
-                summary.needs_a_person(),
-                decision.and_then(|decision| decision.reviewer.as_ref()),
-                decision.map(|decision| decision.at.0),
-                serde_json::to_string(&summary.source())?,
-                summary.version.as_str(),
-                summary.changed_from.as_ref().map(AttemptId::as_str),
-                summary.is_baseline(),
-                summary.is_reviewed(),
-                summary.objection,
-                summary.text.as_str(),
-                serde_json::to_string(summary)?,
-                // The history's filter by date reads this column, and goes by the time that the list shows.
-                summary.ran_at().0,
-                summary.attempt.as_str(),
-            ],
-        )?;
-        Ok(())
-    }
+/// For [`SUMMARY_COLUMNS`].
+fn summary_values(summary: &AttemptSummary) -> Result<Vec<Value>> {
+    let decision = summary.decision.as_ref();
+    Ok(vec![
+        text(summary.text.as_str()),
+        // The history's filter by date reads this column, and goes by the time that the list shows.
+        summary.ran_at().0.into(),
+        text(&summary.task_id),
+        text(&summary.file),
+        summary.status.to_string().into(),
+        text(summary.state.as_str()),
+        summary.is_live().into(),
+        summary.needs_a_person().into(),
+        decision.and_then(|decision| decision.reviewer.clone()).into(),
+        decision.map(|decision| decision.at.0).into(),
+        serde_json::to_string(&summary.source())?.into(),
+        text(summary.version.as_str()),
+        summary.changed_from.as_ref().map(AttemptId::to_string).into(),
+        summary.is_baseline().into(),
+        summary.is_reviewed().into(),
+        summary.objection.into(),
+        serde_json::to_string(summary)?.into(),
+    ])
+}
+
+fn text(text: &str) -> Value {
+    text.to_owned().into()
 }
