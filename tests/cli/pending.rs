@@ -73,6 +73,8 @@ fn cut_off_before_it_began(stop: Signal) {
         run_and_stop(),
         json!({"T1": "approved", "T2": "waiting", "T3": "approved", "T4": "approved"})
     );
+    let hints = sandbox.run(&["gate"]).exits(3).says("`countersign run --pending`").stderr;
+    assert!(!hints.contains("`countersign review`"), "{hints}");
     sandbox.write("answer", "42 again");
     assert_eq!(run_and_stop(), json!({"T1": "approved", "T2": "waiting", "T3": "stale", "T4": "stale"}));
 }

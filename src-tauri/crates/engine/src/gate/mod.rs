@@ -157,6 +157,7 @@ impl Gates<'_> {
             } else {
                 assessor.row(check, &scope)?
             };
+            let next = pending::next_step(check, &row);
             let entry = GateEntry::new(check, None, row.state, row.latest.map(|latest| latest.attempt));
             let changed = row.changed.filter(|_| row.state.standing() == Standing::Waiting).map(|what| {
                 format!("{what} changed after it had run; undo that, or have a person accept it")
@@ -170,7 +171,7 @@ impl Gates<'_> {
                 frozen: row.frozen,
                 reason,
                 changed_files: row.changed_files,
-                next: row.next,
+                next,
                 ..entry
             });
         }
