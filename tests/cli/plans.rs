@@ -140,7 +140,7 @@ fn an_edit_of_the_text_around_a_case_waits_for_one_answer_and_voids_no_approval(
         sandbox.write(file, text.replace("Ada", "Bo").replace("the staging", "the  staging"));
         states(&sandbox, &[], 0);
         sandbox.write(file, text.replace("staging", "live"));
-        sandbox.run(&["gate"]).exits(3).prints("the text around it");
+        sandbox.run(&["gate"]).exits(3).prints("(the text around it was changed");
         Terminal::review(&sandbox).shows("+ Use the live shop.").decides("approve").exits(0);
         assert_eq!(states(&sandbox, &[], 0), json!({"TC-1": "approved"}));
     }

@@ -133,15 +133,7 @@ impl<'a> Assessor<'a> {
                 stale_because: None,
                 stale_reason: None,
                 changed_files: Vec::new(),
-                changed: changed_from.first().map(|earlier| {
-                    if !check.has_text(&earlier.text) && check.kind != CheckKind::Category {
-                        "it was".to_owned()
-                    } else if check.kind == CheckKind::Case {
-                        format!("the text around it, `watches`, `rewritten` or its plan's mapping in {SETTINGS_FILE} was")
-                    } else {
-                        format!("`watches`, `rewritten` or `[suite]` in {SETTINGS_FILE} was")
-                    }
-                }),
+                changed: changed_from.first().map(|it| self.what_changed(reader, it, check)).transpose()?,
                 latest,
                 frozen,
                 is_asking: false,

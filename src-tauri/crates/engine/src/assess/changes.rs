@@ -39,6 +39,33 @@ impl Assessor<'_> {
         Ok(changed)
     }
 
+    /// What differs between `earlier` and `check`. It completes "… changed".
+    pub(super) fn what_changed(
+        &self,
+        reader: &Reader,
+        earlier: &AttemptSummary,
+        check: &Check,
+    ) -> Result<String> {
+        if !check.has_text(&earlier.text) && check.kind != CheckKind::Category {
+            return Ok("it was".to_owned());
+        }
+        let then = reader.attempt_without_console(&earlier.attempt)?.and_then(|it| it.settings);
+        let (then, now) = (then.unwrap_or_default(), self.settings.of_check(check));
+        let keys = [
+            (then.watches != now.watches, "`watches`"),
+            (then.rewritten != now.rewritten, "`rewritten`"),
+            (then.suite != now.suite || then.command != now.command, "`[suite]`"),
+            (then.mapping != now.mapping, "its plan's mapping"),
+        ];
+        let keys = keys.into_iter().filter(|it| it.0).map(|(_, key)| format!("{key} in {SETTINGS_FILE}"));
+        let text = (then.surroundings != now.surroundings).then(|| "the text around it".to_owned());
+        Ok(match &Vec::from_iter(text.into_iter().chain(keys))[..] {
+            [] => "its settings were".to_owned(),
+            [one] => format!("{one} was"),
+            several => format!("{} were", several.join(" and ")),
+        })
+    }
+
     fn is_harmless(&self, reader: &Reader, earlier: &Attempt, check: &Check) -> Result<bool> {
         let (scope, settings) = (Scope::default(), self.settings.of_check(check));
         let (watch, inquiry) =
