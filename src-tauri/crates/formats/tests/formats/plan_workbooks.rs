@@ -79,6 +79,20 @@ fn numbers_dates_and_formulas_are_read_as_displayed() {
 }
 
 #[test]
+fn the_older_format_keeps_its_number_formats() {
+    assert_eq!(
+        outline(&read(&sample("formats.xls")).unwrap()),
+        [
+            "TC-007 Discount / Action: Order 3 cups / Assert: 15%",
+            "TC-008 Total / Action: Pay / Assert: 1,234.50 €",
+            "TC-009 Due / Action: Look / Assert: 01.03.2026",
+            "TC-010 Share / Action: Divide / Assert: 33.3%",
+            "TC-011 Rate / Action: Read / Assert: 3.14",
+        ]
+    );
+}
+
+#[test]
 fn a_summary_a_list_of_defects_and_a_hidden_sheet_are_listed_as_not_read() {
     let cases = ["Title|Steps", "Pay|Open"];
     let mut hidden = sheet("Old", &cases);

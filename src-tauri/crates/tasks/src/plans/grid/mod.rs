@@ -11,6 +11,8 @@ mod sheet;
 mod slips;
 mod workbook;
 mod xls_extras;
+mod xls_formats;
+mod xls_records;
 mod xml;
 
 pub(super) use columns::{Columns, MAX_COLUMNS};

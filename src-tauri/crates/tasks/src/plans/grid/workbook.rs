@@ -3,7 +3,8 @@
 use super::comments::{self, Comments};
 use super::extras::{Extra, Kind};
 use super::rows::Style;
-use super::{Row, Sheet, open_document, read_delimited, sheet, xls_extras};
+use super::xls_formats::NumberFormats;
+use super::{Row, Sheet, open_document, read_delimited, sheet, xls_extras, xls_records};
 use crate::outline::clipped;
 use crate::plans::{Cases, Reader};
 use calamine::{
@@ -106,8 +107,7 @@ fn unpack(file: &str, bytes: &[u8]) -> Result<Package, Diagnostic> {
 fn read_xlsx(book: &mut Book, bytes: &[u8], package: &Package) -> Result<(), Diagnostic> {
     let file = book.file;
     let mut source = Xlsx::new(Cursor::new(bytes)).map_err(|error| damaged(file, error))?;
-    let date_system = if source.has_1904_epoch() { DateSystem::Date1904 } else { DateSystem::Date1900 };
-    let options = FormatOptions { date_system, ..FormatOptions::default() };
+    let options = format_options(source.has_1904_epoch());
     let comments = package.comments.of_sheets(file)?;
     for sheet in source.sheets_metadata().to_vec().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
         let mut cells = source.worksheet_cells_reader(&sheet.name).map_err(|error| damaged(file, error))?;
@@ -167,18 +167,20 @@ fn read_xls(book: &mut Book, bytes: &[u8]) -> Result<(), Diagnostic> {
             (XlsError::Password, _) | (_, Err(XlsxError::Password)) => encrypted(file),
             (error, _) => damaged(file, error),
         })?;
-    let extras = xls_extras::of_sheets(bytes).into_iter().chain(std::iter::repeat_with(Vec::new));
-    let sheets = source.sheets_metadata().to_vec().into_iter().zip(extras);
-    for (sheet, extras) in sheets.filter(|(sheet, _)| sheet.typ == SheetType::WorkSheet) {
-        extras.into_iter().try_for_each(|(kind, place, text)| book.add_extra(kind, place, &text))?;
+    let stream = xls_records::stream_of(bytes);
+    let (formats, options) = (NumberFormats::of_workbook(&stream), format_options(source.has_1904_epoch()));
+    let parts = xls_records::sheet_parts(&stream).into_iter().chain(std::iter::repeat(&[][..]));
+    let sheets = source.sheets_metadata().to_vec().into_iter().zip(parts);
+    for (sheet, part) in sheets.filter(|(sheet, _)| sheet.typ == SheetType::WorkSheet) {
+        for (kind, place, text) in xls_extras::of_sheet(part) {
+            book.add_extra(kind, place, &text)?;
+        }
+        let codes = formats.of_sheet(part);
         let range = source.worksheet_range(&sheet.name).map_err(|error| damaged(file, error))?;
         let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
-            book.put(
-                top + row as u32,
-                left + column as u32,
-                &displayed(value, None, &FormatOptions::default()),
-            )?;
+            let (row, column) = (top + row as u32, left + column as u32);
+            book.put(row, column, &displayed(value, codes.get(&(row, column)).copied(), &options))?;
         }
         let merged = source.merge_cells_by_sheet_name(&sheet.name).unwrap_or_default();
         book.end_sheet(&sheet.name, sheet.visible != SheetVisible::Visible, &merged)?;
@@ -186,7 +188,12 @@ fn read_xls(book: &mut Book, bytes: &[u8]) -> Result<(), Diagnostic> {
     Ok(())
 }
 
-/// `code` is the cell's number format, where the library gives it.
+fn format_options(has_1904_epoch: bool) -> FormatOptions {
+    let date_system = if has_1904_epoch { DateSystem::Date1904 } else { DateSystem::Date1900 };
+    FormatOptions { date_system, ..FormatOptions::default() }
+}
+
+/// `code` is the cell's number format, where it is known.
 fn displayed(value: &Data, code: Option<&str>, options: &FormatOptions) -> String {
     let formatted = |number: f64| {
         ssfmt::format(number, code.filter(|it| !it.is_empty()).unwrap_or("General"), options).ok()
