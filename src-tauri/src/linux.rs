@@ -3,7 +3,7 @@
 use crate::main_window::WINDOW_MANAGER_TIMEOUT;
 use gtk::ApplicationWindow;
 use gtk::glib::Propagation;
-use gtk::prelude::{GtkWindowExt, ObjectExt, WidgetExt, WidgetExtManual};
+use gtk::prelude::{BinExt, GtkWindowExt, ObjectExt, WidgetExt, WidgetExtManual};
 use std::env;
 use std::path::Path;
 use std::sync::mpsc;
@@ -59,6 +59,14 @@ pub(crate) fn show_and_wait(window: &WebviewWindow) -> tauri::Result<()> {
     window.show()?;
     _ = is_mapped.recv_timeout(WINDOW_MANAGER_TIMEOUT);
     with_gtk(window, move |window| handler.try_iter().for_each(|it| window.disconnect(it)))
+}
+
+/// Gives the page its size, which GTK would otherwise do only on showing the window.
+pub(crate) fn lay_out_hidden(window: &WebviewWindow) -> tauri::Result<()> {
+    with_gtk(window, |window| {
+        window.child().inspect(|content| content.show_all());
+        window.realize();
+    })
 }
 
 /// Shows `window` beneath the others, which keep the keyboard. Tauri's own `show` raises and activates it.

@@ -15,6 +15,7 @@ mod macos;
 mod main_window;
 mod navigation;
 mod notifications;
+mod prefetched;
 mod runs;
 mod session;
 mod shortcut;
@@ -33,6 +34,7 @@ use macos as platform;
 use session::Session;
 use std::process::ExitCode;
 use tauri::Manager;
+use tauri_plugin_window_state::StateFlags;
 
 fn main() -> ExitCode {
     countersign_engine::become_supervisor_if_asked();
@@ -68,6 +70,7 @@ fn show_window(arguments: Arguments, environment: ChildEnvironment) -> tauri::Re
     let app = builder
         .plugin(
             tauri_plugin_window_state::Builder::new()
+                .with_state_flags(StateFlags::all() - StateFlags::VISIBLE)
                 .with_filter(|label| label == main_window::LABEL)
                 .build(),
         )
@@ -81,7 +84,9 @@ fn show_window(arguments: Arguments, environment: ChildEnvironment) -> tauri::Re
         .invoke_handler(commands::handler())
         .on_window_event(main_window::on_event)
         .setup(|app| {
-            // It can take 50 ms, so it comes after the web view has been launched.
+            main_window::await_page(app.handle());
+            // These take a while, so they come after the web view has been launched.
+            tauri::async_runtime::spawn(commands::prefetch(app.handle().clone()));
             shortcut::register(app.handle());
             Ok(())
         })

@@ -1,4 +1,4 @@
-//! The main window's focus and closing, and what a second launch does to it.
+//! The main window's showing, focus and closing, and what a second launch does to it.
 
 use crate::arguments::Arguments;
 use crate::error::Result;
@@ -8,12 +8,15 @@ use crate::session::{Session, project_of};
 use crate::{shortcut, strip};
 use clap::Parser;
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use tauri::{AppHandle, Manager, Window, WindowEvent};
 
 pub(crate) const LABEL: &str = "main";
 /// A window manager may refuse what a window asks for.
 pub(crate) const WINDOW_MANAGER_TIMEOUT: Duration = Duration::from_secs(2);
+/// After this the window is shown, though its page has not asked for that.
+const PAGE_TIMEOUT: Duration = Duration::from_millis(1500);
 
 pub(crate) fn on_event(window: &Window, event: &WindowEvent) {
     let app = window.app_handle();
@@ -35,6 +38,27 @@ pub(crate) fn on_event(window: &Window, event: &WindowEvent) {
             }
         }
         _ => {}
+    }
+}
+
+/// The window starts hidden, since WebKitGTK stalls for half a second if it has to draw a page that is still loading.
+pub(crate) fn await_page(app: &AppHandle) {
+    #[cfg(target_os = "linux")]
+    if let Some(window) = app.get_webview_window(LABEL) {
+        let _ = crate::linux::lay_out_hidden(&window);
+    }
+    let app = app.clone();
+    std::thread::spawn(move || {
+        std::thread::sleep(PAGE_TIMEOUT);
+        show_once(&app);
+    });
+}
+
+pub(crate) fn show_once(app: &AppHandle) {
+    static IS_SHOWN: AtomicBool = AtomicBool::new(false);
+    if !IS_SHOWN.swap(true, Ordering::Relaxed) {
+        // It fails only while the window is going away.
+        let _ = app.get_webview_window(LABEL).map(|window| window.show());
     }
 }
 

@@ -3,12 +3,14 @@
 use crate::arguments::Arguments;
 use crate::environment::ChildEnvironment;
 use crate::error::{CommandError, Result};
+use crate::prefetched::Prefetched;
 use countersign_engine::{Desk, ErrorCode, Preferences, Project, copy_demo};
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub(crate) struct Session {
     pub(crate) environment: ChildEnvironment,
+    pub(crate) prefetched: Prefetched,
     /// An error says why the project named at launch could not be opened.
     opened: Mutex<Result<Option<Desk>>>,
     launched: OnceLock<()>,
@@ -16,7 +18,12 @@ pub(crate) struct Session {
 
 impl Session {
     pub(crate) fn new(environment: ChildEnvironment) -> Self {
-        Self { environment, opened: Mutex::new(Ok(None)), launched: OnceLock::new() }
+        Self {
+            environment,
+            prefetched: Prefetched::default(),
+            opened: Mutex::new(Ok(None)),
+            launched: OnceLock::new(),
+        }
     }
 
     pub(crate) fn launch(&self, arguments: &Arguments) {
@@ -28,6 +35,7 @@ impl Session {
     pub(crate) fn switch(&self, arguments: &Arguments) -> Result {
         self.launched.wait();
         let desk = self.desk_for(arguments)?;
+        self.prefetched.take();
         *self.lock() = Ok(desk);
         Ok(())
     }

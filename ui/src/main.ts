@@ -1,12 +1,25 @@
 // The entry point of the main window.
 import "./styles/index.css";
-import { refreshOnChanges } from "./api/cache";
+import { refresh, refreshOnChanges } from "./api/cache";
+import { showWindow } from "./api/project";
+import { App } from "./frame/App";
 import { prepareFirstScreen } from "./frame/firstScreen";
+import { mount } from "./mount";
+import { loadDeferredViews } from "./parts/deferred";
 import { followTheme } from "./styles/theme";
 
 followTheme();
-refreshOnChanges();
-// The views are a script of their own, so that the shell works on the first screen while that script is read.
-void Promise.all([import("./frame/App"), import("./mount"), prepareFirstScreen()]).then(
-  ([{ App }, { mount }]) => mount(App),
-);
+void prepareFirstScreen().then(() => {
+  void showWindow();
+  mount(App);
+  afterPaint(() => {
+    refreshOnChanges();
+    // What changed since the shell prefetched its answers was announced to nobody.
+    void refresh();
+    void loadDeferredViews();
+  });
+});
+
+function afterPaint(run: () => void): void {
+  requestAnimationFrame(() => setTimeout(run));
+}

@@ -11,6 +11,7 @@ mod frames;
 mod history;
 mod images;
 mod plans;
+mod prefetch;
 mod project;
 mod reports;
 mod review;
@@ -18,6 +19,8 @@ mod rounds;
 mod strip;
 mod suites;
 mod upkeep;
+
+pub(crate) use prefetch::prefetch;
 
 use crate::error::Result;
 use crate::session::Session;
@@ -27,6 +30,7 @@ use tauri::{AppHandle, Manager};
 
 pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
     tauri::generate_handler![
+        prefetch::prefetched,
         project::project,
         project::recent_projects,
         project::open_project,
@@ -35,6 +39,7 @@ pub(crate) fn handler() -> impl Fn(Invoke) -> bool {
         project::reviewer,
         project::set_reviewer,
         project::set_tick,
+        project::show_window,
         project::quit,
         demo::prepare_demo,
         demo::bring_next_build,

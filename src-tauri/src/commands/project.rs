@@ -3,6 +3,7 @@
 use super::{at_desk, in_session};
 use crate::arguments::Arguments;
 use crate::error::Result;
+use crate::main_window;
 use crate::runs::Runs;
 use countersign_engine::{Preferences, ProjectView};
 use std::path::{Path, PathBuf};
@@ -51,6 +52,11 @@ pub(super) async fn set_reviewer(name: String) -> Result {
 #[tauri::command]
 pub(super) async fn set_tick(tick: bool) -> Result {
     Ok(Preferences::update(|preferences| preferences.tick = tick)?)
+}
+
+#[tauri::command]
+pub(super) fn show_window(app: AppHandle) {
+    main_window::show_once(&app);
 }
 
 #[tauri::command]

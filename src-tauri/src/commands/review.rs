@@ -16,8 +16,10 @@ use tauri::AppHandle;
 use tauri::async_runtime::block_on;
 
 #[tauri::command]
-pub(super) async fn inbox(app: AppHandle, since: Timestamp) -> Result<Inbox> {
-    at_desk(&app, move |desk| desk.review().inbox(since)).await
+pub(super) async fn inbox(app: AppHandle) -> Result<Inbox> {
+    let now = jiff::ZonedDateTime::now();
+    let midnight = Timestamp(now.start_of_day().unwrap_or(now).timestamp().as_millisecond());
+    at_desk(&app, move |desk| desk.review().inbox(midnight)).await
 }
 
 #[tauri::command]

@@ -1,6 +1,7 @@
 // The project's checks, and starting and stopping runs.
 import { keepPreviousData, queryOptions, useQuery } from "@tanstack/react-query";
 import type { AttemptId, Board, Check, CheckKey, Ruling, RunId, UntrustedCommands } from "./bindings";
+import { queryClient } from "./cache";
 import { call } from "./ipc";
 
 export const openInEditor = (file: string) => call("open_in_editor", { file });
@@ -17,6 +18,12 @@ export const boardQuery = queryOptions({
   meta: { slow: true },
 });
 export const useBoard = () => useQuery(boardQuery);
+
+/** Until the whole board arrives, it is the one that the shell prefetched, with only the first attempt's row. */
+export function useBoardSoFar(): Board | undefined {
+  const { data, isPending } = useBoard();
+  return isPending ? queryClient.getQueryData<Board>(["board-at-launch"]) : data;
+}
 
 /** Whichever round the reviewer is in. */
 export const wholeBoardQuery = queryOptions({

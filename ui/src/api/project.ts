@@ -8,6 +8,8 @@ export const openDemo = () => call("open_demo");
 export const closeProject = () => call("close_project");
 export const setReviewer = (name: string) => call("set_reviewer", { name });
 export const setTick = (tick: boolean) => call("set_tick", { tick });
+/** The window is hidden until its page has something to draw. */
+export const showWindow = () => call("show_window");
 /** Stops the window's runs, and closes it. */
 export const quit = () => call("quit");
 

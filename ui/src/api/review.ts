@@ -46,7 +46,7 @@ export const evidenceText = (blob: Digest) => call<string | null>("evidence_text
 
 export const inboxQuery = queryOptions({
   queryKey: ["inbox"],
-  queryFn: () => call<Inbox>("inbox", { since: new Date().setHours(0, 0, 0, 0) }),
+  queryFn: () => call<Inbox>("inbox"),
 });
 export const useInbox = () => useQuery(inboxQuery);
 

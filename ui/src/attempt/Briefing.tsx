@@ -1,7 +1,7 @@
 // What a reviewer should know around the steps: why she is asked, what came before, and what was decided.
 import { useState } from "react";
 import type { AttemptId, AttemptView, Decision, EarlierAttempt, StaleCause } from "../api/bindings";
-import { useBoard } from "../api/checks";
+import { useBoardSoFar } from "../api/checks";
 import { imageUrl } from "../api/ipc";
 import { useSourceChanges } from "../api/review";
 import { DefectsOfCheck } from "../defects/OpenDefects";
@@ -116,7 +116,7 @@ function OlderSource({ view: { summary } }: { view: AttemptView }) {
 }
 
 function useStaleCause(attempt: AttemptId): StaleCause | undefined {
-  const rows = useBoard().data?.files.flatMap((file) => file.rows) ?? [];
+  const rows = useBoardSoFar()?.files.flatMap((file) => file.rows) ?? [];
   return rows.find((row) => row.latest?.attempt === attempt)?.stale_because ?? undefined;
 }
 

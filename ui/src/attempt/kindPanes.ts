@@ -1,10 +1,12 @@
 // The panes that a kind of check has of its own.
 import type { ComponentType } from "react";
 import type { AttemptView, BoardFile, CheckKind } from "../api/bindings";
-import { HookTestPane } from "../playbook/HookTestPane";
-import { PlaybookOptions } from "../playbook/PlaybookOptions";
-import { CategoryDetail } from "../suites/CategoryDetail";
-import { SuitePane } from "../suites/SuitePane";
+import { deferred } from "../parts/deferred";
+
+const HookTestPane = deferred(async () => (await import("../playbook/HookTestPane")).HookTestPane);
+const PlaybookOptions = deferred(async () => (await import("../playbook/PlaybookOptions")).PlaybookOptions);
+const CategoryDetail = deferred(async () => (await import("../suites/CategoryDetail")).CategoryDetail);
+const SuitePane = deferred(async () => (await import("../suites/SuitePane")).SuitePane);
 
 interface Panes {
   /** In Checks, stands before the Run buttons. */

@@ -3,7 +3,7 @@ import { ArrowDown, ArrowUp, Ellipsis, FilePen, ListPlus, Pencil, Plus, Trash2 }
 import { useState } from "react";
 import type { AttemptView, BoardFile, BoardRow, SavedCase } from "../api/bindings";
 import { queryClient, useChange } from "../api/cache";
-import { boardQuery, openInEditor, useBoard } from "../api/checks";
+import { boardQuery, openInEditor, useBoardSoFar } from "../api/checks";
 import { saveCase } from "../api/editing";
 import { retry } from "../api/review";
 import { useCommand, useKey } from "../keys/commands";
@@ -111,7 +111,7 @@ export function NewPlanButton({ look }: { look: "quiet" | "solid" }) {
 /** A case that she is in the middle of starts again on its new text, and keeps her notes, and her answers up to the first change. */
 export function EditAttemptButton({ view: { attempt, summary, frozen } }: { view: AttemptView }) {
   const { file, key, id, title, kind } = attempt.check;
-  const isEditable = useBoard().data?.files.some((it) => it.file === file && it.is_editable) ?? false;
+  const isEditable = useBoardSoFar()?.files.some((it) => it.file === file && it.is_editable) ?? false;
   async function goOn(saved: SavedCase) {
     const restarts = kind === "case" && !summary.decision && saved.key === key && saved.text !== summary.text;
     if (restarts) {

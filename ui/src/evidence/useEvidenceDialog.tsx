@@ -2,9 +2,12 @@
 import { useState } from "react";
 import { useDrop } from "../api/drops";
 import { useCommand } from "../keys/commands";
+import { deferred } from "../parts/deferred";
 import { isImageFile } from "../parts/imageFiles";
-import { EvidenceDialog, type Topic } from "./EvidenceDialog";
+import type { Topic } from "./EvidenceDialog";
 import { useImport } from "./useImport";
+
+const EvidenceDialog = deferred(async () => (await import("./EvidenceDialog")).EvidenceDialog);
 
 export function useEvidenceDialog() {
   const [topic, setTopic] = useState<Topic | null>(null);

@@ -3,18 +3,16 @@ import { Search } from "lucide-react";
 import { useEffect, useState, type ComponentType } from "react";
 import { useOpenDefects } from "../api/defects";
 import { useInbox } from "../api/review";
-import { ChecksScreen } from "../board/ChecksScreen";
-import { DefectsScreen } from "../defects/DefectsScreen";
 import { ReportBugButton } from "../defects/ReportBug";
 import { CaseEditor } from "../editing/CaseEditor";
 import { DemoBar } from "../board/DemoBar";
 import { ExportCommand } from "../export/ExportReport";
-import { HistoryScreen } from "../history/HistoryScreen";
 import { perform, useKey } from "../keys/commands";
 import { KeyHint } from "../keys/KeyHint";
 import type { KeyAction } from "../keys/table";
 import { LeftNotes } from "../notes/LeftNotes";
 import { Crashed } from "../parts/Crashed";
+import { deferred } from "../parts/deferred";
 import { Loading } from "../parts/Placeholder";
 import { ReviewScreen } from "../review/ReviewScreen";
 import { RoundMenu } from "../rounds/RoundMenu";
@@ -23,9 +21,13 @@ import { href, navigate, SCREENS, useRoute, type Params, type Screen } from "../
 import { RunProvider } from "../runs/RunProvider";
 import { StopButton } from "../runs/StopButton";
 import { chooseFirstScreen } from "./firstScreen";
-import { Palette } from "./Palette";
 import { ProjectMenu } from "./ProjectMenu";
 import { ReviewerButton } from "./ReviewerButton";
+
+const ChecksScreen = deferred(async () => (await import("../board/ChecksScreen")).ChecksScreen);
+const HistoryScreen = deferred(async () => (await import("../history/HistoryScreen")).HistoryScreen);
+const DefectsScreen = deferred(async () => (await import("../defects/DefectsScreen")).DefectsScreen);
+const Palette = deferred(async () => (await import("./Palette")).Palette);
 
 const VIEWS: Record<Screen, { label: string; key: KeyAction; View: ComponentType }> = {
   review: { label: "Review", key: "goReview", View: ReviewScreen },

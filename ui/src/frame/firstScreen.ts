@@ -1,15 +1,16 @@
 // Which screen a project opens on, and fetching all of it beforehand, so that it is drawn once.
 import type { AttemptId, Inbox } from "../api/bindings";
 import { queryClient } from "../api/cache";
-import { boardQuery } from "../api/checks";
 import { defectsQuery } from "../api/defects";
 import { baselineQuery } from "../api/images";
+import { call } from "../api/ipc";
 import { unsentNotesQuery } from "../api/notes";
 import { projectQuery, recentProjectsQuery } from "../api/project";
-import { attemptQuery, inboxQuery, repeatsQuery } from "../api/review";
+import { attemptQuery, inboxQuery } from "../api/review";
 import { roundsQuery, workingScopeQuery } from "../api/rounds";
 import { spotOfInterest } from "../attempt/failures";
 import { linesQuery } from "../console/useLines";
+import { loadDeferredViews } from "../parts/deferred";
 import { navigate, parseRoute } from "../route";
 
 /** After this the window is drawn with what there is, and says what it is still loading. */
@@ -25,7 +26,21 @@ export function chooseFirstScreen(inbox: Inbox | undefined): void {
 
 /** Never fails: the view that needs an answer shows why there is none. */
 export async function prepareFirstScreen(): Promise<void> {
-  const everything = Promise.allSettled([
+  const prefetched = takePrefetched();
+  const fonts = FONTS.map((font) => document.fonts.load(font));
+  await Promise.allSettled([prefetched]);
+  const everything = Promise.allSettled([fetchTheRest(), ...fonts]);
+  await Promise.race([everything, new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS))]);
+}
+
+/** src-tauri/src/commands/prefetch.rs spells out the same keys as the queries do. */
+async function takePrefetched(): Promise<void> {
+  for (const [key, answer] of await call<[string[], unknown][]>("prefetched"))
+    queryClient.setQueryData(key, answer);
+}
+
+async function fetchTheRest(): Promise<void> {
+  await Promise.allSettled([
     queryClient.query(projectQuery),
     prefetchReview(),
     queryClient.query(recentProjectsQuery),
@@ -33,19 +48,15 @@ export async function prepareFirstScreen(): Promise<void> {
     queryClient.query(roundsQuery),
     queryClient.query(workingScopeQuery),
     queryClient.query(unsentNotesQuery),
-    ...FONTS.map((font) => document.fonts.load(font)),
   ]);
-  // In a large project these take a while, and Review can be read without them.
-  void Promise.allSettled([queryClient.query(boardQuery), queryClient.query(repeatsQuery)]);
-  await Promise.race([everything, new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS))]);
 }
 
 async function prefetchReview(): Promise<void> {
   const inbox = await queryClient.query(inboxQuery);
   chooseFirstScreen(inbox);
   const [first] = inbox.waiting;
-  if (first)
-    await Promise.all([prefetchAttempt(first.attempt), queryClient.query(baselineQuery(first.attempt))]);
+  if (!first) return loadDeferredViews();
+  await Promise.all([prefetchAttempt(first.attempt), queryClient.query(baselineQuery(first.attempt))]);
 }
 
 async function prefetchAttempt(id: AttemptId): Promise<void> {

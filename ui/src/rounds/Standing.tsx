@@ -1,5 +1,5 @@
 // In the status bar: how much is signed off, and what that counts. It offers to sign a round that is done.
-import { useBoard } from "../api/checks";
+import { useBoardSoFar } from "../api/checks";
 import { useRound, useRounds, useWorkingScope } from "../api/rounds";
 import { Button } from "../parts/Button";
 import { navigate } from "../route";
@@ -7,7 +7,7 @@ import { readiness, signedOff } from "../status/describe";
 import { describePlace } from "../status/places";
 
 export function Standing() {
-  const gate = useBoard().data?.gate;
+  const gate = useBoardSoFar()?.gate;
   const scope = useWorkingScope().data;
   const hasRounds = Boolean(useRounds().data?.length);
   if (!gate || gate.total === 0) return null;
