@@ -13,7 +13,8 @@ use std::time::Duration;
 const BATCH_TIME: Duration = Duration::from_millis(25);
 const QUEUED_MESSAGES: usize = 512;
 /// Bounds memory: a command that prints faster than we can store is made to wait.
-const QUEUED_LARGE_BLOBS: usize = 32;
+const QUEUED_LARGE_BLOBS: usize = 16;
+const LARGE_BLOBS_IN_A_BATCH: usize = 64;
 const LARGE_BLOB: usize = 8 * 1024;
 
 /// The write-ahead log goes into the database in small parts during the run, so that little is left for its end.
@@ -62,11 +63,15 @@ impl Journal {
             let mut unnamed = HashMap::new();
             while let Ok(first) = receiver.recv() {
                 let _ = alarmed.recv_timeout(BATCH_TIME);
-                let messages = [first].into_iter().chain(receiver.try_iter().take(QUEUED_MESSAGES));
-                let messages = messages.inspect(|message| {
-                    if matches!(message, Message::Blob(_, bytes) if bytes.len() >= LARGE_BLOB) {
+                let mut waiting = [first].into_iter().chain(receiver.try_iter().take(QUEUED_MESSAGES));
+                let mut large_blobs = 0;
+                let messages = std::iter::from_fn(|| {
+                    let message = (large_blobs < LARGE_BLOBS_IN_A_BATCH).then(|| waiting.next())??;
+                    if matches!(&message, Message::Blob(_, bytes) if bytes.len() >= LARGE_BLOB) {
                         let _ = taken_places.try_recv();
+                        large_blobs += 1;
                     }
+                    Some(message)
                 });
                 let batch = Batch::of(messages, &mut unnamed);
                 // After a gap, later records could make an attempt look better than it was.
