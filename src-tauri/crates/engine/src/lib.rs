@@ -30,6 +30,7 @@ mod run;
 mod run_buttons;
 mod services;
 mod suite_runs;
+mod threads;
 mod upkeep;
 
 pub use assess::UnseenText;

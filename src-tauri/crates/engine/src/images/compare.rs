@@ -3,6 +3,7 @@
 use super::{Images, read_picture, refusal};
 use crate::desk::known_attempt;
 use crate::history::Archive;
+use crate::threads::side_by_side;
 use crate::{Error, Result};
 use countersign_files::whole_file::{self, Readers};
 use countersign_model::*;
@@ -104,11 +105,7 @@ impl Images<'_> {
 /// Compares two image files, and draws the difference in `out`.
 pub fn diff_files(before: &Path, after: &Path, out: Option<&Path>) -> Result<ImageDifference> {
     // Decoding takes most of the time.
-    let (old, new) = std::thread::scope(|scope| {
-        let old = scope.spawn(|| read_picture(before));
-        let new = read_picture(after);
-        (old.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), new)
-    });
+    let (old, new) = side_by_side(|| read_picture(before), || read_picture(after));
     let (old, new) = (old?, new?);
     let diff = Diff::between(&old, &new);
     if let Some(out) = out {

@@ -24,6 +24,7 @@ use crate::desk::service;
 use crate::preferences::Trust;
 use crate::round_rules::{require_included, require_unsigned};
 use crate::rounds::Rounds;
+use crate::threads::side_by_side;
 use crate::{Error, Preferences, Result, platform};
 use context::RunContext;
 use countersign_model::*;
@@ -205,13 +206,6 @@ impl Runs<'_> {
             .store
             .write(Durability::Machine, |writer| writer.append(&Entry::StopRequested(run.clone())))?)
     }
-}
-
-fn side_by_side<A: Send, B>(in_a_thread: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
-    std::thread::scope(|scope| {
-        let (thread, own) = (scope.spawn(in_a_thread), here());
-        (thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), own)
-    })
 }
 
 fn start_supervisor(runtime: &Handle, jobs_at_once: usize) -> Result<Supervisor> {
