@@ -12,7 +12,7 @@ export const queryClient = new QueryClient({
   },
 });
 
-/** Call it before the first query, so that no change goes unnoticed. */
+/** Call it before the first query, or else `refresh` after it, so that no change goes unnoticed. */
 export function refreshOnChanges(): void {
   onShellEvent("changed", () => void refresh());
 }
