@@ -96,7 +96,8 @@ fn added_beside(committed: &[(&str, &str)], command: &str, files: &[&str]) -> Sa
     sandbox.commit();
     let (home, run) = (sandbox.outside("home"), sandbox.start(&["run", "tasks.md"]));
     eventually("its start", || home.join("began").exists().then_some(()));
-    files.iter().for_each(|file| sandbox.write(file, "untested"));
+    let content = |file: &str| if file.ends_with(".png") { "untested\0" } else { "untested" };
+    files.iter().for_each(|file| sandbox.write(file, content(file)));
     fs::write(home.join("end"), "").unwrap();
     run.wait().exits(0);
     sandbox
@@ -125,9 +126,9 @@ fn text_of_a_kind_that_no_list_has_is_source_too_and_a_binary_is_not() {
 }
 
 #[test]
-fn text_that_nothing_shows_to_be_a_checks_own_is_source_once_it_is_tracked() {
-    let files = ["Dockerfile", "billing/tax.py", "docs/a.md", "src/de.json"];
-    let sandbox = added_during_a_run(r"date > named.txt; printf 'a\0' > $(echo shop).bin", &files);
+fn a_file_that_nothing_shows_to_be_a_checks_own_is_source_once_it_is_tracked() {
+    let files = ["Dockerfile", "billing/tax.py", "docs/a.md", "logo.png", "src/de.json"];
+    let sandbox = added_during_a_run(r"date > named.txt; printf 'a\0' > named.bin", &files);
     states(&sandbox, &["--fresh"], 0);
     sandbox.commit();
     assert_eq!(sandbox.run(&["gate", "--json"]).exits(3).json()["checks"][0]["changed_files"], json!(files));
@@ -143,6 +144,31 @@ fn so_it_is_once_it_is_edited_unless_it_is_like_a_log() {
         json!(files[..2])
     );
     sandbox.run(&["run", "--pending"]).exits(0);
+}
+
+#[test]
+fn a_binary_counts_once_it_is_replaced_if_the_source_has_its_kind() {
+    let leaves = r"printf 'a\0' > $(echo shop).sqlite";
+    let sandbox = added_beside(&[("icons/cart.png", "a\0")], leaves, &["logo.png"]);
+    sandbox.write("shop.sqlite", "used by hand\0");
+    states(&sandbox, &["--fresh"], 0);
+    sandbox.write("logo.png", "another\0");
+    sandbox.run(&["gate"]).exits(3).prints("changed: logo.png)");
+}
+
+#[test]
+fn an_empty_or_binary_file_that_somebody_saves_over_during_a_run_is_source_once_it_is_tracked() {
+    let sandbox = Sandbox::with_tasks(&running("T1", "cp ~/text Dockerfile; cp ~/picture logo.png"));
+    sandbox.commit();
+    for (file, content) in [("text", "FROM scratch"), ("picture", "new\0")] {
+        fs::write(sandbox.outside("home").join(file), content).unwrap();
+    }
+    sandbox.write("Dockerfile", "");
+    sandbox.write("logo.png", "old\0");
+    sandbox.run(&["run", "tasks.md"]).exits(0);
+    states(&sandbox, &["--fresh"], 0);
+    sandbox.commit();
+    sandbox.run(&["gate"]).exits(3).prints("changed: Dockerfile, logo.png)");
 }
 
 #[test]

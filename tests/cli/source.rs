@@ -186,7 +186,7 @@ fn an_untracked_database_and_our_own_redirected_output_are_no_source() {
 fn nor_is_what_tee_or_an_earlier_gate_has_saved() {
     let sandbox = repository("");
     let countersign = sandbox.command(&[]).get_program().to_owned();
-    let script = r#""$0" run tasks.md 2>&1 | tee run.log; "$0" gate --json > gate.json; "$0" gate > gate.txt; "$0" gate"#;
+    let script = r#""$0" run tasks.md 2>&1 | tee run.log results; "$0" gate --json > gate.json; "$0" gate > gate.txt; "$0" gate"#;
     Started::new(sandbox.program("sh").args(["-c", script]).arg(countersign)).wait().exits(0);
 }
 

@@ -106,7 +106,7 @@ pub struct WrittenFiles {
 pub enum FileWrite {
     /// It is no source while it is untracked. The hash tells whether it was later committed as the check left it.
     Created(Option<String>),
-    /// It is text that turned up while a check ran, and nothing says who wrote it. It is no source while it is
+    /// It turned up while a check ran, and nothing says who wrote it. It is no source while it is
     /// untracked. To track it says that it is source, and no check is known to have met it.
     Appeared(Option<String>),
     /// This run had created it, and it is gone again.

@@ -85,12 +85,10 @@ impl Project {
         let could_be_source = |path: &PathBuf| {
             created.get(&name(path)).filter(|file| !file.hashes.contains(&None)).is_some_and(|file| {
                 path.extension().is_some_and(|it| kinds.contains(it))
-                    || !(file.is_certain || is_of_an_output_kind(path))
+                    || !(file.is_certain || is_of_an_output_kind(path) || is_binary(&top.join(path)))
             })
         };
-        let like_source = outputs
-            .iter()
-            .filter(|path| could_be_source(path) && !is_ours(&top.join(path)) && !is_binary(&top.join(path)));
+        let like_source = outputs.iter().filter(|path| could_be_source(path) && !is_ours(&top.join(path)));
         let like_source: Vec<_> =
             like_source.map(|path| (path.clone(), is_executable(&top.join(path)))).collect();
         for (file, hash) in like_source.iter().zip(self.hashes(&top, is_by_git, &like_source)?) {
@@ -168,6 +166,12 @@ impl Snapshot {
     /// A name from the top, as the project's root names it. None for a file outside the project.
     pub(crate) fn in_project<'a>(&self, name: &'a str) -> Option<&'a str> {
         name.strip_prefix(&self.root)
+    }
+
+    /// The other source files with the extension of `file`. None if it has no extension.
+    pub(crate) fn others_of_its_kind<'a>(&'a self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
+        let files = self.tracked.iter().chain(&self.untracked).map(PathBuf::as_path);
+        files.filter(move |it| *it != file && it.extension().is_some_and(|it| Some(it) == file.extension()))
     }
 
     pub(crate) fn has(&self, file_of_project: &str) -> bool {

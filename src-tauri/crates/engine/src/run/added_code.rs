@@ -17,9 +17,6 @@ pub(super) fn is_code_among_code(snapshot: &Snapshot, file: &Path) -> bool {
     };
     let own_top = top_folder(file);
     // What a compiler writes beside its input is of another kind.
-    let mut kin =
-        snapshot.tracked.iter().chain(&snapshot.untracked).filter(|it| it.extension() == file.extension());
-    kin.any(|it| {
-        it != file && (it.parent() == Some(folder) || (own_top.is_some() && top_folder(it) == own_top))
-    }) && !is_binary(&snapshot.top.join(file))
+    let is_near = |it: &Path| it.parent() == Some(folder) || (own_top.is_some() && top_folder(it) == own_top);
+    snapshot.others_of_its_kind(file).any(is_near) && !is_binary(&snapshot.top.join(file))
 }

@@ -1,7 +1,7 @@
 //! Counting the files that code makes while a person is asked as created by a check, and so as no source.
 
 use super::added_code::is_code_among_code;
-use crate::project::{is_binary, name};
+use crate::project::name;
 use crate::{Desk, Result};
 use countersign_model::{Entry, FileWrite, RunId, WrittenFiles};
 use countersign_store::Durability;
@@ -43,11 +43,8 @@ impl NewFiles {
         let snapshot = project.snapshot(&self.desk.store.read(|it| it.created_files())?);
         new.retain(|path| !is_code_among_code(&snapshot, path));
         let hashes = project.hashes_now(&snapshot, &new);
-        let write = |(path, hash): (&PathBuf, _)| match is_binary(&snapshot.top.join(path)) {
-            true => (name(path), FileWrite::Created(hash)),
-            false => (name(path), FileWrite::Appeared(hash)),
-        };
-        let files = new.iter().zip(hashes).map(write).collect();
+        let files =
+            new.iter().zip(hashes).map(|(path, hash)| (name(path), FileWrite::Appeared(hash))).collect();
         let written = Entry::Written(WrittenFiles { run: RunId::random(), files });
         Ok(self.desk.store.write(Durability::Machine, |writer| writer.append(&written))?)
     }

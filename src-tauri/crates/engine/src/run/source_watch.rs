@@ -229,19 +229,25 @@ impl SourceWatch {
     /// The source files that were written to since the last look, and the names of those that nothing excuses.
     fn written_source(&mut self) -> (Vec<(String, FileWrite)>, Vec<String>) {
         let snapshot = Arc::clone(&self.seen.snapshot);
-        let (mut rewritten, mut touched) = (Vec::new(), Vec::new());
+        let (mut rewritten, mut touched, mut unfinished) = (Vec::new(), Vec::new(), Vec::new());
         self.seen.source.retain_mut(|(path, stamp)| {
             let full = snapshot.top.join(&*path);
             let before = std::mem::replace(stamp, Stamp::of(&full));
             if before == *stamp || self.excused.contains(&full) {
                 return true;
             }
+            // People and agents edit text that is there. A database or the empty file of a `tee` is a program's.
             if self.has_worked
                 && self.seen.untracked.contains(path)
-                && (self.created.contains_key(&name(path)) || is_made_by_programs(&full, before))
+                && (self.created.contains_key(&name(path)) || was_empty(before) || is_binary(&full))
                 && !is_somebodys(&snapshot, path, &self.created, &self.rewritten, &self.commands)
             {
-                self.created.entry(name(path)).or_default().is_certain |= is_made_by_programs(&full, before);
+                let file = self.created.entry(name(path)).or_default();
+                // `tee` goes on writing after the run, so its file has no hash to be held to.
+                if was_empty(before) && snapshot.others_of_its_kind(path).next().is_none() {
+                    file.hashes.insert(None);
+                    unfinished.push((name(path), FileWrite::Appeared(None)));
+                }
                 self.seen.outputs.insert(path.clone(), None);
                 return false;
             }
@@ -258,7 +264,8 @@ impl SourceWatch {
             (before != after).then_some((name, FileWrite::Rewritten(before, after)))
         });
         touched.truncate(TOUCHED_FILES_NAMED);
-        (rewrites.chain(touched.iter().map(|name| (name.clone(), FileWrite::Touched))).collect(), touched)
+        let touches = touched.iter().map(|name| (name.clone(), FileWrite::Touched));
+        (rewrites.chain(touches).chain(unfinished).collect(), touched)
     }
 
     /// Takes the files that have appeared during work for outputs. Returns the names of those that are source instead.
@@ -304,11 +311,8 @@ impl SourceWatch {
         written.iter().for_each(|(name, _)| _ = self.created.remove(name));
         for (path, hash) in changed.iter().zip(hashes) {
             let file = self.created.entry(name(path)).or_default();
-            // A file with no hash is never found to be as it was left, so it is not worth opening.
-            file.is_certain = file.is_certain
-                || (hash.is_some()
-                    && (is_declared(snapshot, path, &self.rewritten, &self.commands)
-                        || is_binary(&snapshot.top.join(path))));
+            // A file with no hash is never found to be as it was left, so it is not worth asking.
+            file.is_certain |= hash.is_some() && is_declared(snapshot, path, &self.rewritten, &self.commands);
             file.hashes.insert(hash.clone());
             let write = if file.is_certain { FileWrite::Created(hash) } else { FileWrite::Appeared(hash) };
             written.push((name(path), write));
@@ -317,9 +321,8 @@ impl SourceWatch {
     }
 }
 
-/// People and agents edit text that is there. A database, a compiled file or the empty file of a `tee` is a program's.
-fn is_made_by_programs(file: &Path, before: Option<Stamp>) -> bool {
-    before.is_some_and(|it| it.size == 0) || is_binary(file)
+fn was_empty(before: Option<Stamp>) -> bool {
+    before.is_some_and(|it| it.size == 0)
 }
 
 /// Whether `file` is code that no check is known to write: by an earlier run, by the settings, or by a redirection.
