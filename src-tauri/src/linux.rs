@@ -11,6 +11,8 @@ use tauri::{AppHandle, LogicalPosition, PhysicalPosition, WebviewWindow};
 use tauri_plugin_notification::NotificationExt;
 
 const NO_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
+/// Without it WebKit loads the OpenGL driver to look for a GPU, even if it is not going to draw with one.
+const RENDER_DEVICE: &str = "WEBKIT_WEB_RENDER_DEVICE_FILE";
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -30,6 +32,7 @@ pub(crate) fn prepare_display() -> Result<(), NoDisplay> {
         #[allow(unsafe_code)]
         unsafe {
             env::set_var(NO_DMABUF, "1");
+            env::set_var(RENDER_DEVICE, "/dev/null");
         }
     }
     Ok(())
