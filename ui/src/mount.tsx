@@ -1,6 +1,7 @@
 // Puts a window's views on the page, and starts listening to the reviewer.
 import { QueryClientProvider } from "@tanstack/react-query";
 import type { ComponentType } from "react";
+import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "./api/cache";
 import { listenForKeys } from "./keys/commands";
@@ -12,12 +13,15 @@ export function mount(View: ComponentType): void {
 
   const root = document.getElementById("root");
   if (!root) throw new Error("index.html has no root element");
-  createRoot(root).render(
-    <QueryClientProvider client={queryClient}>
-      <Crashed>
-        <View />
-      </Crashed>
-    </QueryClientProvider>,
+  // Left to React's schedule, the window may first be drawn with nothing in it.
+  flushSync(() =>
+    createRoot(root).render(
+      <QueryClientProvider client={queryClient}>
+        <Crashed>
+          <View />
+        </Crashed>
+      </QueryClientProvider>,
+    ),
   );
 }
 
