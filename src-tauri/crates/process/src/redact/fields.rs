@@ -11,10 +11,12 @@ use std::sync::LazyLock;
 
 const LONGEST_NAME: usize = 128;
 const JUDGED_BYTES: usize = 256;
-/// A plain word of this length is no part of a message such as `password: required`.
+/// A plain word of this length is no part of a message such as `token: expired`.
 const LONGEST_WORD: usize = 15;
 /// A shorter number is a count, as in `pass=12`.
 const SHORTEST_NUMBER: usize = 4;
+/// A shorter word is a status or a type, as in `password: ok` or `password: str`.
+const SHORTEST_WORD: usize = 4;
 
 /// A secret's name with its separator, as in `"password": ` or `api_key=`.
 struct Field<'a> {
@@ -212,10 +214,24 @@ impl<'a> Field<'a> {
                 let is_odd = |byte: &u8| byte.is_ascii_digit() || b"@!#%^*+".contains(byte);
                 is_apart
                     && text.get(end) != Some(&b'(')
-                    && (value.len() > LONGEST_WORD || value.iter().any(is_odd))
+                    && (value.len() > LONGEST_WORD
+                        || value.iter().any(is_odd)
+                        || (value.len() >= SHORTEST_WORD && self.is_a_lone_password(text, end)))
             }
         };
         is_secret.then_some(start..start + value.len())
+    }
+
+    /// A person may choose a plain word. It is no part of a message if it is all of an option's or a line's value.
+    fn is_a_lone_password(&self, text: &[u8], value_end: usize) -> bool {
+        let name = self.name.to_ascii_lowercase();
+        let is_an_option = text[self.start..].starts_with(b"--");
+        let before = text[..self.start].iter().rev().skip_while(|it| is_in_a_name(**it) || **it == b'.');
+        let starts_its_line = before.copied().find(|it| !b" \t-".contains(it)).is_none_or(|it| it == b'\n');
+        let next = text.get(skip(text, value_end, b" \t"));
+        (name.contains("pass") || name.contains("secret"))
+            && (is_an_option || starts_its_line)
+            && next.is_none_or(|it| it.is_ascii_control() || *it == b'#' || (is_an_option && *it == b'-'))
     }
 
     fn is_secret(&self, value: &[u8]) -> bool {
