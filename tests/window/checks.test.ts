@@ -104,6 +104,7 @@ test("the console is live, and Stop ends every process", async ({ sandbox }) => 
   await expect.poll(() => sandbox.isLingering()).toBe(true);
   await window.pressFor("Stop", "Shift+F5");
   await window.see("stopped");
+  await window.see("not finished");
   await expect.poll(() => sandbox.isLingering()).toBe(false);
 });
 

@@ -34,7 +34,10 @@ export function stepStatus(view: AttemptView, step: number, me: string): StepSta
     const isCovered = summary.decision?.verdict === "approved";
     return { mark: "unchecked", aside: isCovered ? "not checked one by one" : "not judged" };
   }
-  return { mark: "ahead", aside: summary.started_at === null ? "" : "not reached" };
+  if (summary.started_at === null) return { mark: "ahead", aside: "" };
+  // It may have been cut off half-way.
+  const wasCutOff = summary.ending === "stopped" || summary.ending === "interrupted";
+  return { mark: "ahead", aside: wasCutOff ? "not finished" : "not reached" };
 }
 
 function ofAnswer({ reply, reviewer }: Answer, me: string): StepStatus {

@@ -157,7 +157,12 @@ pub(super) fn step_outcome(attempt: &Attempt, step: usize) -> String {
             (StepState::Failed, None, time) => format!("{time}, failed"),
             (_, None, time) => time,
         },
-        _ => actual(attempt, step).map_or_else(|| "not carried out".to_owned(), |said| inline(&said)),
+        _ => match (actual(attempt, step), attempt.finish.as_ref().map(|finish| finish.ending)) {
+            (Some(said), _) => inline(&said),
+            // It may have been cut off half-way.
+            (None, None | Some(Ending::Stopped | Ending::Interrupted)) => "not finished".to_owned(),
+            (None, Some(_)) => "not carried out".to_owned(),
+        },
     }
 }
 

@@ -65,6 +65,20 @@ fn a_pass_still_shows_its_warnings() {
 }
 
 #[test]
+fn a_step_that_may_have_been_cut_off_is_not_said_to_have_been_left_out() {
+    for (ending, words) in [
+        (Ending::Stopped, "(not finished)"),
+        (Ending::Interrupted, "(not finished)"),
+        (Ending::Errored, "(not carried out)"),
+    ] {
+        let mut attempt = attempt(&[("Exit code 0", None)], "");
+        (attempt.results[0], attempt.finish) = (None, Some(Finish::new(ending)));
+        let report = markdown::attempt(&attempt, &ConsoleExcerpt::default());
+        assert!(report.contains(words), "{report}");
+    }
+}
+
+#[test]
 fn anything_else_shows_all_that_a_reviewer_needs() {
     let attempt = attempt(&[HOLDS, FAILS, ("The totals add up", None)], "paid");
     let expected = "## Verification: T1.1 - NEEDS REVIEW\n\n\
