@@ -34,6 +34,7 @@ fn a_page_that_misbehaves_ends_its_own_attempt_only() {
         "{:#}",
         results[4]
     );
+    assert!(!results[4].to_string().contains("stopped answering"), "{:#}", results[4]);
     assert_stopped(&results[5], &["the page stopped answering"]);
     assert_eq!(frames(&results[5]).len(), 1);
     assert_passed(&results[6]);

@@ -245,6 +245,10 @@ impl Events {
                 state.gestures.iter().zip([gesture]).for_each(|(to, gesture)| _ = to.send(gesture));
             }
             "Runtime.consoleAPICalled" => {
+                // Many lines are still on their way, and a request for each would keep the page from answering.
+                if state.console_lines >= MOST_CONSOLE_LINES && !std::mem::replace(&mut tab.is_muted, true) {
+                    connection.send(id, "Runtime.disable", json!({}));
+                }
                 let arguments: Vec<_> = params["args"].as_array()?.iter().map(shown).collect();
                 let (level, message) = (params["type"].as_str()?, clipped(&arguments.join(" ")));
                 self.line(state, &format!("console.{level}: {message}"));
@@ -254,9 +258,6 @@ impl Events {
                         PageErrorKind::Console,
                         format!("console.{level}: {}", first_line(&message)),
                     );
-                }
-                if state.console_lines > MOST_CONSOLE_LINES {
-                    connection.send(id, "Runtime.disable", json!({}));
                 }
             }
             "Runtime.exceptionThrown" => {

@@ -44,6 +44,8 @@ pub(crate) struct Tab {
     pub failed_documents: HashMap<String, String>,
     pub dialog: Option<String>,
     pub has_crashed: bool,
+    /// It has been asked to report no more console lines.
+    pub is_muted: bool,
 }
 
 pub(crate) struct Request {
