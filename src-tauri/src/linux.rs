@@ -11,8 +11,6 @@ use tauri::{AppHandle, LogicalPosition, PhysicalPosition, WebviewWindow};
 use tauri_plugin_notification::NotificationExt;
 
 const NO_DMABUF: &str = "WEBKIT_DISABLE_DMABUF_RENDERER";
-/// Without it WebKit loads the OpenGL driver to look for a GPU, even if it is not going to draw with one.
-const RENDER_DEVICE: &str = "WEBKIT_WEB_RENDER_DEVICE_FILE";
 
 #[derive(Debug, thiserror::Error)]
 #[error(
@@ -27,12 +25,12 @@ pub(crate) fn prepare_display() -> Result<(), NoDisplay> {
     if !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         return Err(NoDisplay);
     }
+    // `WEBKIT_WEB_RENDER_DEVICE_FILE` would spare WebKit its search for a GPU, but it then ignores the desktop's theme.
     if !suits_gpu_renderer() && env::var_os(NO_DMABUF).is_none() {
         // SAFETY: there is no other thread yet to read the environment meanwhile.
         #[allow(unsafe_code)]
         unsafe {
             env::set_var(NO_DMABUF, "1");
-            env::set_var(RENDER_DEVICE, "/dev/null");
         }
     }
     Ok(())
