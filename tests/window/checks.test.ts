@@ -104,8 +104,10 @@ test("the console is live, and Stop ends every process", async ({ sandbox }) => 
   await expect.poll(() => sandbox.isLingering()).toBe(true);
   await window.pressFor("Stop", "Shift+F5");
   await window.see("stopped");
-  await window.see("not finished");
   await expect.poll(() => sandbox.isLingering()).toBe(false);
+  await window.click("History");
+  await window.click("T1.1 It serves");
+  await window.see("not finished");
 });
 
 test("closing with a run alive asks first, then leaves no process", async ({ sandbox }) => {

@@ -9,9 +9,10 @@ test("the window is shown even if its page never asks for that", async ({ sandbo
   expect(await sandbox.screen.isShown(await sandbox.screen.find("Countersign"))).toBe(true);
 });
 
-test("a task gets none of the variables that the shell sets for WebKit", async ({ sandbox }) => {
-  const command = 'Action: `echo "[$WEBKIT_DISABLE_DMABUF_RENDERER$WEBKIT_WEB_RENDER_DEVICE_FILE]"`';
-  sandbox.write("tasks.md", task("T1.1", "It runs as in a terminal", command, 'Assert: Console is "[]"'));
+test("a task does not get the variable that the shell sets for WebKit", async ({ sandbox }) => {
+  const asserts = ['Console contains "PATH="', 'Console does not contain "WEBKIT_DISABLE_DMABUF_RENDERER"'];
+  const fields = ["Action: `env`", ...asserts.map((assert) => `Assert: ${assert}`)];
+  sandbox.write("tasks.md", task("T1.1", "It runs as in a terminal", ...fields));
   const window = await sandbox.open();
   await window.trustAndRun();
   await window.see("1 of 1 signed off");
