@@ -12,6 +12,8 @@ use std::time::Instant;
 
 const MOST_CONSOLE_LINES: usize = 10_000;
 const MOST_ERRORS: usize = 100;
+/// The browser takes in a page's console even if nobody listens, and can fall so far behind that it answers nothing.
+const SILENCE: &str = "for (const name in console) console[name] = () => {}";
 const LONGEST_TEXT: usize = 2000;
 
 pub(crate) struct Events {
@@ -247,6 +249,8 @@ impl Events {
             "Runtime.consoleAPICalled" => {
                 // Many lines are still on their way, and a request for each would keep the page from answering.
                 if state.console_lines >= MOST_CONSOLE_LINES && !std::mem::replace(&mut tab.is_muted, true) {
+                    let silence = json!({"expression": SILENCE, "contextId": params["executionContextId"]});
+                    connection.send(id, "Runtime.evaluate", silence);
                     connection.send(id, "Runtime.disable", json!({}));
                 }
                 let arguments: Vec<_> = params["args"].as_array()?.iter().map(shown).collect();
