@@ -247,7 +247,7 @@ impl Events {
                 state.gestures.iter().zip([gesture]).for_each(|(to, gesture)| _ = to.send(gesture));
             }
             "Runtime.consoleAPICalled" => {
-                // Many lines are still on their way, and a request for each would keep the page from answering.
+                // Once is enough, though many lines are still on their way.
                 if state.console_lines >= MOST_CONSOLE_LINES && !std::mem::replace(&mut tab.is_muted, true) {
                     let silence = json!({"expression": SILENCE, "contextId": params["executionContextId"]});
                     connection.send(id, "Runtime.evaluate", silence);
