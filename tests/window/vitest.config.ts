@@ -1,10 +1,10 @@
-// Tests of the real window. Each starts a display and a web view, so they run one at a time.
+// Tests of the real window. Each has a display of its own and waits for a third of its time, so two run at once.
 import { defineConfig } from "vitest/config";
 
 export default defineConfig(({ mode }) => ({
   test: {
     include: [mode === "pictures" ? "pictures.ts" : "*.test.ts"],
-    fileParallelism: false,
+    maxWorkers: 2,
     testTimeout: 300_000,
     hookTimeout: 120_000,
     expect: { poll: { timeout: 60_000, interval: 100 } },
