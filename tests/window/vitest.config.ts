@@ -1,4 +1,4 @@
-// Tests of the real window. Each has a display of its own and waits for a third of its time, so two run at once.
+// Tests of the real window. Each has a display of its own and often leaves a core idle, so two files run at once.
 import { defineConfig } from "vitest/config";
 
 export default defineConfig(({ mode }) => ({
